@@ -78,7 +78,7 @@ def command(
     """
     from verify.report.check import FINDINGS, Report, json_lines, text_lines
     from verify.tables.checking.running import check_tables
-    from verify.tables.readers.files import read_grids
+    from verify.tables.formats.files import read_grids
     from verify.tables.reading.tables import read_tables
     from verify.tables.results import VERDICTS
     from verify.tables.settings import Options

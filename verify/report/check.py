@@ -7,7 +7,7 @@ from functools import cached_property
 
 from verify.report.console import counted, wrap
 from verify.tables.checking.running import CheckedRow
-from verify.tables.readers.grid import quoted
+from verify.tables.formats.grid import quoted
 from verify.tables.reading.tables import Table
 from verify.tables.results import VERDICTS, End, RowResult, Totals
 from verify.tables.spool import Spool

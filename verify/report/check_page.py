@@ -8,7 +8,7 @@ from typing import NamedTuple
 from verify.report import check as wording
 from verify.report.check import FINDINGS, Report
 from verify.report.page import write_page
-from verify.tables.readers.grid import Spanned, as_text
+from verify.tables.formats.grid import Spanned, as_text
 from verify.tables.reading.sections import TableLine
 from verify.tables.reading.tables import Table
 from verify.tables.results import End, RowResult

@@ -11,9 +11,9 @@ from verify.certified.errors import InputError
 from verify.certified.inputs import digit_count
 from verify.parallel import job_count
 from verify.tables.checking.running import check_tables
-from verify.tables.readers.files import read_grids
-from verify.tables.readers.grid import Grid, Record
-from verify.tables.readers.python import read_rows
+from verify.tables.formats.files import read_grids
+from verify.tables.formats.grid import Grid, Record
+from verify.tables.formats.python import read_rows
 from verify.tables.reading.sections import SHORT_ROWS, GridSection, TableLine
 from verify.tables.reading.tables import Table, read_tables, read_together
 from verify.tables.results import RowResult

@@ -6,7 +6,7 @@ from math import inf
 from typing import NamedTuple
 
 from verify.certified.errors import InputError
-from verify.tables.readers.grid import quoted
+from verify.tables.formats.grid import quoted
 
 # A number with this many significant digits is a double that some program printed, with that program's error in it.
 DOUBLE_DIGITS = range(14, 18)

@@ -15,7 +15,7 @@ from verify.families import Tails
 from verify.families.methods.catalog import Method
 from verify.families.methods.contrasts import CONTRASTS, Contrast
 from verify.families.methods.names import contrast_called, methods_called
-from verify.tables.readers.grid import as_text, quoted, stored, tidy
+from verify.tables.formats.grid import as_text, quoted, stored, tidy
 
 Confidence = Fraction | Sigma
 

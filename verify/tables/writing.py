@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from verify.certified.errors import InputError
 from verify.certified.value import Certified
 from verify.tables.checking.running import CheckedRow
-from verify.tables.readers.grid import MAX_COLUMNS, MAX_ROWS, Formatted, Spanned, Unreadable, as_text, stored
+from verify.tables.formats.grid import MAX_COLUMNS, MAX_ROWS, Formatted, Spanned, Unreadable, as_text, stored
 from verify.tables.reading.sections import TableLine
 from verify.tables.reading.tables import Table
 from verify.tables.results import RowResult

@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 
 from tests.verify.tables.saving import EDITS, edited, results, verdicts
 from verify import InputError
-from verify.tables.readers import files
+from verify.tables.formats import files
 
 CAPTION, NOTE = "Table 2. Response with 90% confidence intervals", "Note: intervals are exact (Clopper-Pearson)."
 ROWS = [("Any", "31 (34.4)", "26.1–43.5"), ("Complete", "9 (10.0)", "5.3–16.8"), ("Partial", "22 (24.4)", "17.2–30.3")]

@@ -5,7 +5,7 @@ import pytest
 
 from tests.verify.tables.saving import notes, outline, results, workbook, written
 from verify import InputError, check
-from verify.tables.readers.number_formats import displayed
+from verify.tables.formats.number_formats import displayed
 from verify.tables.reading.words import read_words
 
 

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from verify import InputError
 from verify.certified.real import Exact
 from verify.tables import check_number, explain_number
-from verify.tables.readers.grid import Formatted
-from verify.tables.readers.number_formats import displayed
+from verify.tables.formats.grid import Formatted
+from verify.tables.formats.number_formats import displayed
 from verify.tables.reading.cells import read_cell, read_printed
 
 NUMBER_LIKE = st.text("0123456789.,eE-+–% ()[]<>;to/×^'⁻²inf", max_size=24)

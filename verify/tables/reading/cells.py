@@ -8,9 +8,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from verify.certified.errors import InputError
+from verify.tables.formats.grid import Formatted, Spanned, Unreadable, as_text, quoted, tidy
+from verify.tables.formats.number_formats import displayed
 from verify.tables.printed import Printed, printed_number
-from verify.tables.readers.grid import Formatted, Spanned, Unreadable, as_text, quoted, tidy
-from verify.tables.readers.number_formats import displayed
 
 # What people, R, pandas and databases write for "nothing here".
 BLANKS = frozenset(["", "-", "--", "---", "–", ".", "na", "n/a", "n.a.", "<na>", "#n/a", "nan", "nat", "none", "null"])

@@ -10,8 +10,8 @@ from statistics import median_low
 from typing import NamedTuple
 
 from verify.certified.errors import InputError
+from verify.tables.formats.grid import MAX_COLUMNS, Formatted, Spanned, quoted
 from verify.tables.printed import Printed
-from verify.tables.readers.grid import MAX_COLUMNS, Formatted, Spanned, quoted
 from verify.tables.reading.roles import Roles
 from verify.tables.reading.views import Slot, TableRow, View
 from verify.tables.reading.words import Wording

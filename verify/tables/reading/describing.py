@@ -1,8 +1,8 @@
 """How a column was read, in one line."""
 
 from verify.certified.inputs import exact_text
+from verify.tables.formats.grid import quoted
 from verify.tables.questions import Recipe
-from verify.tables.readers.grid import quoted
 from verify.tables.reading.readings import Reading
 from verify.tables.reading.sources import Counting
 from verify.tables.reading.views import Slot, View

@@ -7,8 +7,8 @@ from dataclasses import replace
 
 from verify.certified.errors import InputError
 from verify.tables import settings
+from verify.tables.formats.grid import quoted
 from verify.tables.questions import Recipe, usual_methods
-from verify.tables.readers.grid import quoted
 from verify.tables.reading.candidates import Candidate, adopt
 from verify.tables.reading.columns import ResultColumn, merged
 from verify.tables.reading.context import Context

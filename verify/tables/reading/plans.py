@@ -8,8 +8,8 @@ from verify.certified.errors import InputError
 from verify.certified.inputs import exact_text
 from verify.families.methods.catalog import Approximation, Credible, HighestDensity
 from verify.families.methods.contrasts import WaldRatio
+from verify.tables.formats.grid import Spanned, as_text
 from verify.tables.questions import Place, Question, Recipe, TableEntry
-from verify.tables.readers.grid import Spanned, as_text
 from verify.tables.reading.columns import ResultColumn, in_one_cell
 from verify.tables.reading.readings import MissingInput, Reading
 from verify.tables.reading.views import Slot, TableRow, View

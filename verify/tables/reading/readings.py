@@ -10,9 +10,9 @@ from verify.certified.inputs import count, exact_text, shape
 from verify.families import Binomial, NegativeBinomial, Poisson, Sample
 from verify.families.methods.names import leaves_prior_open
 from verify.tables import settings
+from verify.tables.formats.grid import Formatted, stored
 from verify.tables.printed import LONG_DIGITS, Printed
 from verify.tables.questions import Leeway, Question, Recipe
-from verify.tables.readers.grid import Formatted, stored
 from verify.tables.reading.cells import read_cell
 from verify.tables.reading.columns import Precision, ResultColumn
 from verify.tables.reading.sources import Counting, CountSource

@@ -8,7 +8,7 @@ from fractions import Fraction
 
 from verify.certified.errors import InputError
 from verify.families.methods.names import leaves_prior_open
-from verify.tables.readers.grid import quoted, tidy
+from verify.tables.formats.grid import quoted, tidy
 from verify.tables.reading.views import WHOLE_ROW, Slot, TableRow, View
 from verify.tables.reading.words import plain_words, read_words
 from verify.tables.settings import Options, check_setting, is_method, read_constant, read_level, setting_text

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from verify.tables.readers.grid import CAPTION, Formatted, Grid, Record, Spanned, as_text, divide, tidy
+from verify.tables.formats.grid import CAPTION, Formatted, Grid, Record, Spanned, as_text, divide, tidy
 from verify.tables.reading.cells import read_cell
 from verify.tables.reading.words import read_words
 from verify.tables.spool import Spool

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field, replace
 from itertools import chain, count
 
 from verify.certified.errors import InputError
+from verify.tables.formats.grid import Grid, as_text, quoted
 from verify.tables.questions import TableEntry
-from verify.tables.readers.grid import Grid, as_text, quoted
 from verify.tables.reading.cells import find_decimal_mark
 from verify.tables.reading.choosing import read_intervals
 from verify.tables.reading.columns import ResultColumn, interval_columns

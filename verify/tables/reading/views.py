@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from verify.certified.errors import InputError
 from verify.certified.inputs import number
+from verify.tables.formats.grid import Formatted, Spanned, Unreadable, as_text, quoted, stored
 from verify.tables.printed import Printed
-from verify.tables.readers.grid import Formatted, Spanned, Unreadable, as_text, quoted, stored
 from verify.tables.reading.cells import EMPTY, Figures, read_cell
 from verify.tables.reading.sections import TableLine, texts_of
 from verify.tables.reading.words import Wording, read_words

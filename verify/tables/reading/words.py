@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from verify.families.methods.names import contrast_named_in, method_named_in
-from verify.tables.readers.grid import tidy
+from verify.tables.formats.grid import tidy
 
 # Reading more of a heading or a sentence would be wasted work.
 MAX_LENGTH = 600

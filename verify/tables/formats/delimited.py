@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 
 from verify.certified.errors import InputError
-from verify.tables.readers.grid import Record
+from verify.tables.formats.grid import Record
 
 DELIMITERS = (",", ";", "\t", "|")
 HEAD_LINES = 200

@@ -7,7 +7,7 @@ from typing import Any
 
 from verify.certified.errors import InputError
 from verify.certified.levels import Sigma
-from verify.tables.readers.grid import Unreadable
+from verify.tables.formats.grid import Unreadable
 
 
 def read_rows(rows: Any, headings: list[object]) -> Iterator[Sequence[object]]:

@@ -7,7 +7,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from verify.certified.errors import InputError
-from verify.tables.readers.number_formats import displayed
+from verify.tables.formats.number_formats import displayed
 
 # As in a workbook.
 MAX_ROWS, MAX_COLUMNS = 1_048_576, 16_384

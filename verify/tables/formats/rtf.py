@@ -8,7 +8,7 @@ from itertools import groupby
 
 from striprtf.striprtf import rtf_to_text
 
-from verify.tables.readers.grid import Grid, MergedCell, spread
+from verify.tables.formats.grid import Grid, MergedCell, spread
 
 FORMAT = "RTF"
 

@@ -8,8 +8,8 @@ from typing import Any
 from lxml import etree
 
 from verify.certified.errors import InputError
-from verify.tables.readers import aligned
-from verify.tables.readers.grid import MAX_ROWS, Grid, MergedCell, spread
+from verify.tables.formats import aligned
+from verify.tables.formats.grid import MAX_ROWS, Grid, MergedCell, spread
 
 FORMAT = "HTML or JATS"
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from verify.tables.readers import aligned, markup
-from verify.tables.readers.grid import Grid, Record
+from verify.tables.formats import aligned, markup
+from verify.tables.formats.grid import Grid, Record
 
 FORMAT = "Markdown"
 

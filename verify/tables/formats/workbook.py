@@ -14,7 +14,7 @@ from openpyxl import load_workbook
 from openpyxl.worksheet.cell_range import CellRange
 
 from verify.certified.errors import InputError
-from verify.tables.readers.grid import MAX_ROWS, Formatted, Grid, Record, Spanned, Unreadable, quoted
+from verify.tables.formats.grid import MAX_ROWS, Formatted, Grid, Record, Spanned, Unreadable, quoted
 
 _CHUNK_BYTES, _LONGEST_TAG = 1 << 20, 100
 _MERGE = re.compile(rb"mergeCell ref=[\"']([A-Z]+\d+:[A-Z]+\d+)[\"']")

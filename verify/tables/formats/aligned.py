@@ -5,8 +5,8 @@ from bisect import bisect
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from verify.tables.readers.grid import CAPTION, Grid, Record
-from verify.tables.readers.printouts import find_printouts
+from verify.tables.formats.grid import CAPTION, Grid, Record
+from verify.tables.formats.printouts import find_printouts
 
 FORMAT = "fixed-width text"
 

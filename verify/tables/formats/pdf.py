@@ -9,8 +9,8 @@ from typing import IO, Any
 import pdfplumber
 
 from verify.certified.errors import InputError
-from verify.tables.readers.aligned import Word, WordLine, tables_among
-from verify.tables.readers.grid import Grid
+from verify.tables.formats.aligned import Word, WordLine, tables_among
+from verify.tables.formats.grid import Grid
 
 FORMAT = "a PDF"
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import IO, Any
 
 from verify.certified.errors import InputError
-from verify.tables.readers.grid import MAX_COLUMNS, Grid, MergedCell, Record, Spanned, as_text, spread
-from verify.tables.readers.markup import name_of, parsed
+from verify.tables.formats.grid import MAX_COLUMNS, Grid, MergedCell, Record, Spanned, as_text, spread
+from verify.tables.formats.markup import name_of, parsed
 
 FORMAT = "a docx document"
 

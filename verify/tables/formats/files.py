@@ -12,8 +12,8 @@ from pathlib import PurePath
 from typing import IO, TypeVar
 
 from verify.certified.errors import InputError
-from verify.tables.readers.delimited import HEAD_LINES, find_delimiter, read_records
-from verify.tables.readers.grid import Grid, captioned, quoted
+from verify.tables.formats.delimited import HEAD_LINES, find_delimiter, read_records
+from verify.tables.formats.grid import Grid, captioned, quoted
 
 Item = TypeVar("Item")
 
@@ -54,7 +54,7 @@ def read_grids(file: IO[bytes], name: str, encoding: str | None = None, sheet: s
             raise InputError(f"the file is {what}")
     kind = _kind_of_archive(file) if opening.startswith(b"PK\x03\x04") else "pdf" if b"%PDF-" in opening else "text"
     if kind == "workbook":
-        from verify.tables.readers.workbook import read_sheets
+        from verify.tables.formats.workbook import read_sheets
 
         what = "an xlsx workbook"
         sheets = _guarding(what, read_sheets(file, sheet))
@@ -124,7 +124,7 @@ def _read_document(kind: str, file: IO[bytes], source: IO[bytes] | IO[str]) -> I
     if kind != "word" and _size(file) > MAX_DOCUMENT_BYTES:
         raise InputError(f"the file is over {MAX_DOCUMENT_BYTES >> 20} MB, the most for all but CSV and xlsx")
     content = source if source is file else _COLOURS.sub("", re.sub(r"\r\n?", "\n", str(source.read())))
-    reader = import_module(f"verify.tables.readers.{kind}")
+    reader = import_module(f"verify.tables.formats.{kind}")
     return _guarding(reader.FORMAT, captioned(reader.blocks(content)))
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import Any
 
-from verify.tables.readers.grid import Grid, MergedCell, spread
+from verify.tables.formats.grid import Grid, MergedCell, spread
 
 FORMAT = "LaTeX"
 
