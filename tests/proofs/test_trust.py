@@ -6,9 +6,9 @@ import sys
 from collections import Counter
 
 import cvc5
+import pytest
 
 import proofs
-from tests.rotation import in_turn
 
 # Coverings settle most polynomial problems, and linearisation some others.
 STRATEGIES = ({"nl-cov": "true"}, {"nl-ext": "full", "nl-ext-tplanes": "true", "nl-cov": "false"})
@@ -50,8 +50,14 @@ def attempt(script, strategy):
     return str(solver.checkSat())
 
 
-def test_cvc5_never_disagrees_with_z3():
-    names = ["proposition-1", *in_turn(proofs.names(), 50)]
+@pytest.mark.parametrize(
+    "names",
+    [
+        pytest.param(["proposition-1", *proofs.names()[::50]], id="some"),
+        pytest.param(proofs.names(), id="all", marks=pytest.mark.thorough),
+    ],
+)
+def test_cvc5_never_disagrees_with_z3(names):
     recorded = subprocess.run([sys.executable, "-O", "-c", RECORD, *names], capture_output=True, text=True, check=True)
     scripts = json.loads(recorded.stdout)
     assert len(scripts) > 100

@@ -9,7 +9,7 @@ from proofs.kernel.terms import Term, substitute, variable
 from proofs.prover.numerics import Numerics
 from proofs.prover.proving import contradictory
 from proofs.statement import Statement
-from tests.rotation import in_turn
+from tests.shares import one_in
 from verify import InputError
 from verify.claims.proving import Certificate, Failure
 from verify.claims.proving import by_prover as prove
@@ -22,7 +22,7 @@ def read(line):
     return parse(*line.split("|"))
 
 
-@pytest.mark.parametrize("line", in_turn(PROVABLE, 15))
+@pytest.mark.parametrize("line", one_in(15, PROVABLE))
 def test_true_claims_are_proved(line):
     outcome = prove(read(line))
     assert isinstance(outcome, Certificate), outcome
@@ -36,7 +36,7 @@ def shuffled(term, generator):
     return term.rebuilt(lambda arg: shuffled(arg, generator))
 
 
-@pytest.mark.parametrize("line", in_turn(PROVABLE, 50))
+@pytest.mark.parametrize("line", one_in(50, PROVABLE))
 def test_names_order_and_sides_do_not_matter(line):
     claim, generator = read(line), random.Random(line)
     # These are the letters that the lemmas and tactics themselves use.

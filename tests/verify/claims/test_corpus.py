@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from proofs.claims import parse
-from tests.rotation import in_turn, is_long_run
+from tests.shares import one_in
 from verify.claims.proving import Certificate, by_prover
 from verify.claims.sides import refutations
 from verify.search.results import Findings
@@ -13,10 +13,10 @@ from verify.search.results import Findings
 
 def claims(truth):
     lines = Path(__file__).with_name("held_out_claims.txt").read_text().splitlines()
-    return [[part.strip() for part in line.split("|")[1:]] for line in lines if line.startswith(f"{truth} |")]
+    return [tuple(map(str.strip, line.split("|")[1:])) for line in lines if line.startswith(f"{truth} |")]
 
 
-@pytest.mark.parametrize(("statement", "given", "integers"), in_turn(claims("true"), 8))
+@pytest.mark.parametrize(("statement", "given", "integers"), one_in(8, claims("true")))
 def test_a_true_claim_is_proved(statement, given, integers):
     formal = parse(statement, given, integers)
     first = next(refutations(formal))
@@ -30,7 +30,7 @@ def test_a_false_claim_is_refuted(statement, given, integers):
     assert any(isinstance(message, Findings) and message.witness is not None for message in messages)
 
 
-@pytest.mark.skipif(not is_long_run(), reason="the prover is slowest when it fails")
+@pytest.mark.thorough
 @pytest.mark.parametrize(("statement", "given", "integers"), claims("false"))
 def test_a_false_claim_is_not_proved(statement, given, integers):
     assert not isinstance(by_prover(parse(statement, given, integers)), Certificate)

@@ -9,7 +9,7 @@ from proofs.prover.lemmas import listed_lemmas
 from proofs.prover.numerics import Numerics
 from proofs.prover.proving import NoProof, prove
 from proofs.statement import Statement
-from tests.rotation import in_turn
+from tests.shares import one_in
 from verify.claims.proving import Certificate, by_prover
 from verify.claims.sides import refutations
 
@@ -55,17 +55,17 @@ def filled(statement, given, filling):
     return parse(statement.format(filling), *given.split("|"))
 
 
-@pytest.mark.parametrize(("statement", "given", "true", "false"), in_turn(PAIRS, 6))
+@pytest.mark.parametrize(("statement", "given", "true", "false"), one_in(6, PAIRS))
 def test_the_claim_is_proved(statement, given, true, false):
     assert isinstance(by_prover(filled(statement, given, true)), Certificate)
 
 
-@pytest.mark.parametrize(("statement", "given", "true", "false"), in_turn(CAN_BE_EVALUATED, 6))
+@pytest.mark.parametrize(("statement", "given", "true", "false"), one_in(6, CAN_BE_EVALUATED))
 def test_its_near_miss_is_refuted(statement, given, true, false):
     assert any(getattr(found, "witness", None) for found in refutations(filled(statement, given, false)))
 
 
-@pytest.mark.parametrize(("statement", "given", "true", "false"), in_turn(ELEMENTARY, len(ELEMENTARY)))
+@pytest.mark.parametrize(("statement", "given", "true", "false"), one_in(len(ELEMENTARY), ELEMENTARY))
 def test_the_kernel_alone_stops_the_near_miss(statement, given, true, false, monkeypatch):
     """With no sample points to warn it off, the prover goes as far as the kernel lets it."""
     monkeypatch.setattr("proofs.prover.proving.EFFORTS", EFFORTS[:1])
@@ -78,7 +78,7 @@ NOT_FOUND += ("binomial-ends-merge", "poisson-ends-merge")
 FINDABLE = [lemma for lemma in listed_lemmas() if lemma.name not in NOT_FOUND]
 
 
-@pytest.mark.parametrize("lemma", in_turn(FINDABLE, 55), ids=lambda lemma: lemma.name)
+@pytest.mark.parametrize("lemma", one_in(55, FINDABLE), ids=lambda lemma: lemma.name)
 def test_a_listed_theorem_is_found_under_other_names(lemma):
     listed = lemma.statement
     names = {name: variable(f"v{place}") for place, name in enumerate(reversed(listed.variables))}

@@ -11,7 +11,7 @@ from fractions import Fraction
 import joblib
 import pytest
 
-from tests.rotation import is_long_run
+from tests.shares import is_long_run
 from verify import InputError, Undecided, parallel
 from verify.cli.main import main
 from verify.search.catalog import named_property
