@@ -16,6 +16,8 @@ MAX_SPANNED_CELLS = 100_000
 # Further from a table than this, a paragraph is about something else.
 PARAGRAPHS_ABOVE, PARAGRAPHS_BELOW = 2, 8
 
+IS_PICTURE = "it is a picture, which cannot be read"
+
 CAPTION = re.compile(
     r"\W*(?:supplementary |e)?(?:table|tab\.|tabelle|tableau|tabla) ?[A-Z]?(?:[0-9]+(?:[.-][0-9]+)*[a-z]?|[IVX]+)\b",
     re.I,
@@ -70,6 +72,12 @@ class Grid:
     below: tuple[str, ...] = ()
     delimiter: str | None = None
     is_plain: bool = False  # Whether it is known to be one header and its rows, as a data frame is.
+    header_rows: int | None = None  # How many of the first records are headings, where the format says so.
+    remarks: tuple[str, ...] = ()  # What the user must be told of it, such as that rows are hidden.
+
+    @property
+    def is_picture(self) -> bool:
+        return IS_PICTURE in self.remarks
 
 
 class MergedCell(NamedTuple):
