@@ -15,7 +15,7 @@ from verify import Binomial, InputError, NegativeBinomial, Poisson, Sigma, compa
 from verify.certified.precision import bounds
 from verify.families import Tails
 from verify.families.methods.contrasts import CONTRASTS
-from verify.families.methods.names import contrast_called, contrast_named_in
+from verify.families.methods.names import contrast_called, contrast_named_in, contrasts_called
 
 COUNTS = st.integers(1, 30).flatmap(lambda n: st.tuples(st.sampled_from([0, n]) | st.integers(0, n), st.just(n)))
 TAILS = st.sampled_from([Fraction(1, 40), Fraction(1, 1000), Fraction(3, 10)])
@@ -169,6 +169,34 @@ def test_names():
         assert contrast_called(in_heading, family, contrast.measure) == contrast
     called = [contrast_called("Wald", "binomial", measure).name for measure in CONTRASTS["binomial"]]
     assert called == ["wald", "katz", "katz", "woolf"]
+
+
+def test_a_name_allows_all_that_packages_mean_by_it():
+    def names(text, measure, family="binomial"):
+        return [contrast.name for contrast in contrasts_called(text, family, measure)]
+
+    assert names("score", "difference") == ["mee", "newcombe", "miettinen-nurminen"]
+    assert names("score", "ratio") == ["koopman", "miettinen-nurminen"]
+    assert names("MN", "ratio") == ["miettinen-nurminen"]
+    assert names(contrast_named_in(["wald", "ci"]), "ratio") == ["katz-narrowed", "katz-adjusted", "katz"]
+    assert names("poisson.test", "ratio", "poisson") == ["exact"]
+
+
+@pytest.mark.parametrize(
+    ("counts", "measure", "method", "expected"),
+    [
+        ((5, 56, 0, 29), "ratio", "katz-adjusted", (0.292942825245, math.inf)),
+        ((0, 10, 3, 20), "ratio", "katz-adjusted", (0, 6.03424917504)),
+        ((10, 10, 20, 20), "ratio", "katz-adjusted", (0.831485508946, 1.14178226884)),
+        ((7, 34, 1, 30), "ratio", "katz-narrowed", (1.14780609056, 33.23626633557)),
+        ((7, 34, 1, 30), "odds-ratio", "woolf-adjusted", (0.867198712756, 65.184737802108)),
+        ((5, 56, 0, 29), "odds-ratio", "woolf-adjusted", (0.336379984003, 118.027932220664)),
+    ],
+)
+def test_the_wald_ratios_of_desctools(counts, measure, method, expected):
+    """From BinomRatioCI, RelRisk and OddsRatio in version 0.99.59."""
+    interval = compare(Binomial(*counts[:2]), Binomial(*counts[2:]), measure, method)
+    assert tuple(map(float, interval)) == pytest.approx(expected, rel=1e-11)
 
 
 @pytest.mark.parametrize(

@@ -180,9 +180,31 @@ def test_names(text, name):
 
 def test_every_method_is_found_by_its_own_name_and_in_a_heading():
     for family, method in EVERY:
-        assert methods_called(method.name, family) == (method,)
+        assert methods_called(method.name, family)[-1] == method
         in_heading = method_named_in(["lower", *method.name.replace(".", "-").split("-"), "95"])
-        assert method.name == "likelihood-ratio" or methods_called(in_heading, family) == (method,)
+        assert method.name == "likelihood-ratio" or methods_called(in_heading, family)[-1] == method
+
+
+@pytest.mark.parametrize(
+    ("text", "family", "names"),
+    [
+        ("Jeffreys", "poisson", ["jeffreys"]),
+        ("flat", "binomial", ["uniform-pinned", "uniform"]),
+        ("profile likelihood", "poisson", ["likelihood-ratio"]),
+        ("poisson.test", "poisson", ["garwood"]),
+    ],
+)
+def test_a_name_allows_all_that_packages_mean_by_it(text, family, names):
+    for name in text, method_named_in(["95", *text.lower().replace(".", " ").split(), "ci"]):
+        assert [method.name for method in methods_called(name, family)] == names
+
+
+def test_the_variants_of_r_packages():
+    # DescTools 0.99.59: PoissonCI(7, 2, method = "byar")
+    assert list(map(str, Poisson(7, 2).interval("byar-half", digits=12))) == ["1.56077585059", "6.87232080771"]
+    assert Binomial(3, 10).interval("profile-adjusted") == Binomial(3, 10).interval("profile")
+    low, high = Binomial(0, 10).interval("profile-adjusted")
+    assert_close([low, high], [0, 1 - binomial_lower("likelihood-ratio", mp.mpf(10.5), 11, real(Fraction(1, 40)))])
 
 
 @pytest.mark.parametrize(

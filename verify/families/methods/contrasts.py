@@ -12,7 +12,7 @@ from verify.certified.real import INFINITY, ONE, ZERO, Exact, Real
 from verify.families.methods import two_samples
 from verify.families.methods.catalog import METHODS, Method, clipped
 from verify.families.methods.conditional import lower_odds_ratio
-from verify.families.observation import BinomialCounts, Observation
+from verify.families.observation import HALF, BinomialCounts, Observation
 from verify.families.results import Ends
 from verify.families.tails import Tails, normal_distance
 
@@ -29,6 +29,9 @@ class Contrast(ABC):
     _: KW_ONLY
     # Whether it rests on a normal quantile, which a table may have rounded.
     uses_z: bool = True
+    rare: bool = False
+    # The method whose ends it gives unless a cell is empty.
+    variant_of: str | None = None
     overshoots: ClassVar[bool] = False
 
     @abstractmethod
@@ -83,6 +86,42 @@ class WaldRatio(Contrast):
         if not (x1 and x2) or (self.measure == "odds-ratio" and (x1 == n1 or x2 == n2)):
             return ZERO
         return formula(self.formula, x1, n1, x2, n2, normal_distance(tail))
+
+
+@dataclass(frozen=True)
+class AdjustedKatz(WaldRatio):
+    """An empty second count becomes one half, and if every trial succeeded each count loses one half."""
+
+    def lower(self, first: Observation, second: Observation, tail: Level) -> Real:
+        (x1, n1), (x2, n2) = first.observed, second.observed
+        lost = HALF if (x1, x2) == (n1, n2) else 0
+        return formula(self.formula, x1 - lost, n1, x2 - lost or HALF, n2, normal_distance(tail)) if x1 else ZERO
+
+
+@dataclass(frozen=True)
+class NarrowedKatz(WaldRatio):
+    """Its variance can be negative where every trial of a sample succeeded. There is then no bound."""
+
+    def lower(self, first: Observation, second: Observation, tail: Level) -> Real:
+        variance = sum(two_samples.narrowed_variance(*map(Fraction, one.observed)) for one in (first, second))
+        return super().lower(first, second, tail) if variance > 0 else ZERO
+
+
+@dataclass(frozen=True)
+class AdjustedWoolf(WaldRatio):
+    """Haldane and Anscombe's: if a cell is empty, every cell gains one half, in the estimate too."""
+
+    def lower(self, first: Observation, second: Observation, tail: Level) -> Real:
+        return formula(self.formula, *self._adjusted(first, second), normal_distance(tail))
+
+    def estimate(self, first: Observation, second: Observation) -> Real:
+        x1, n1, x2, n2 = self._adjusted(first, second)
+        return Exact(x1 * (n2 - x2) / (x2 * (n1 - x1)))
+
+    def _adjusted(self, first: Observation, second: Observation) -> tuple[Fraction, Fraction, Fraction, Fraction]:
+        x1, n1, x2, n2 = _counts(first, second)
+        added = Fraction(0) if 0 < x1 < n1 and 0 < x2 < n2 else HALF
+        return x1 + added, n1 + 2 * added, x2 + added, n2 + 2 * added
 
 
 @dataclass(frozen=True)
@@ -166,11 +205,14 @@ CONTRASTS: dict[str, dict[str, tuple[Contrast, ...]]] = {
             Score("koopman", "ratio"),
             WaldRatio("katz", "ratio", two_samples.katz),
             Score("miettinen-nurminen", "ratio", is_widened=True),
+            AdjustedKatz("katz-adjusted", "ratio", two_samples.katz, rare=True, variant_of="katz"),
+            NarrowedKatz("katz-narrowed", "ratio", two_samples.narrowed_katz, rare=True),
         ),
         "odds-ratio": (
             ConditionalOdds("exact", "odds-ratio", Fraction(1), uses_z=False),
             WaldRatio("woolf", "odds-ratio", two_samples.woolf),
             ConditionalOdds("mid-p", "odds-ratio", Fraction(1, 2), uses_z=False),
+            AdjustedWoolf("woolf-adjusted", "odds-ratio", two_samples.woolf, rare=True, variant_of="woolf"),
         ),
     },
     "poisson": _with_efficacy(

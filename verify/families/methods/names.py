@@ -1,14 +1,17 @@
 """The names by which R, scipy, statsmodels, astropy and the literature call the methods."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
+from typing import TypeVar
 
 from verify.certified.errors import InputError
 from verify.certified.inputs import exact_text, shape, shown
 from verify.families.methods.catalog import METHODS, Credible, HighestDensity, Method
 from verify.families.methods.contrasts import CONTRASTS, ConditionalRates, Contrast
 from verify.families.observation import Pair
+
+T = TypeVar("T")
 
 # The pattern for a prior takes quadratic time on a long run of spaces.
 MAX_PRIOR_LENGTH = 500
@@ -38,15 +41,19 @@ _ONE_SAMPLE = _inverted(
         "wald-cc": _corrected("wald"),
         "log-wald": "logwald waldlog lognormal logtransformed",
         "byar": "byar byars byarapproximation byarsapproximation",
+        "byar-half": "byarhalf",
         "agresti-coull": "agresticoull ac",
         "plus-four": "plusfour plus4 addfour add4",
         "logit": "logit logitwald waldlogit logittransformed",
         "probit": "probit",
         "cloglog": "cloglog loglog complementaryloglog",
-        "likelihood-ratio": "likelihoodratio likelihood lrt lr profile profilelikelihood",
+        "likelihood-ratio": "likelihoodratio likelihood lrt lr",
+        "profile": "profile profilelikelihood",
+        "profile-adjusted": "profileadjusted",
         "mid-p": _MID_P,
         "jeffreys": "jeffreys jeffrey jeff",
-        "uniform": "uniform flat bayeslaplace laplace",
+        "uniform": "uniform bayeslaplace laplace",
+        "flat": "flat",
         "haldane": "haldane",
         "jeffreys-modified": "jeffreysmodified modifiedjeffreys jeffreymodified modifiedjeffrey",
     }
@@ -56,21 +63,36 @@ _TWO_SAMPLES = _inverted(
         "exact": "exact conditional exactconditional conditionalexact exactcond fisher fisherexact fishertest "
         "poissontest clopperpearson",
         "mid-p": _MID_P,
-        "miettinen-nurminen": "miettinennurminen miettinenandnurminen mn score",
+        "miettinen-nurminen": "miettinennurminen miettinenandnurminen mn",
+        "score": "score",
         "mee": "mee farringtonmanning",
         "koopman": "koopman",
         "newcombe": "newcombe newcomb wilson newcombewilson newcombescore hybridscore newcombehybridscore",
-        "newcombe-cc": f"{_corrected('newcombe')} {_corrected('wilson')}",
+        "newcombe-cc": f"{_corrected('newcombe')} {_corrected('wilson')} scorecc",
         "wald": _WALD,
         "wald-cc": _corrected("wald"),
         "agresti-caffo": "agresticaffo ac",
         "katz": "katz katzlog",
+        "katz-adjusted": "katzadjusted",
+        "katz-narrowed": "katznarrowed",
         "woolf": "woolf woolflogit logit",
+        "woolf-adjusted": "woolfadjusted haldaneanscombe",
         "log-wald": "logwald waldlog log lognormal",
     }
 )
-# Each measure has one Wald interval, and a ratio's is on the scale of logarithms.
-_WALD_ON_LOGS = ("log-wald", "katz", "woolf")
+# All that packages mean by a name, with its usual meaning last. docs/conventions.md says which package means which.
+_ONE_SAMPLE_MEANINGS = {
+    "flat": ("uniform-pinned", "uniform"),
+    "profile": ("likelihood-ratio",),
+}
+_WALD_ON_LOGS = ("katz-narrowed", "katz-adjusted", "katz", "woolf-adjusted", "woolf", "log-wald")
+_TWO_SAMPLE_MEANINGS = {
+    "score": ("mee", "newcombe", "koopman", "miettinen-nurminen"),
+    "wald": (*_WALD_ON_LOGS, "wald"),
+    "log-wald": _WALD_ON_LOGS,
+    "katz": ("katz-adjusted", "katz"),
+    "woolf": ("woolf-adjusted", "woolf"),
+}
 _MEASURES = _inverted(
     {
         "difference": "difference diff riskdifference rd",
@@ -106,7 +128,7 @@ _PRIOR = re.compile(r"(beta|gamma)? ?[(\[]?([^()\[\]a-df-z]+)[)\]]?([a-z -]*)")
 
 @lru_cache(maxsize=256)
 def methods_called(text: str, family: str) -> tuple[Method, ...]:
-    """The method of this name or with this prior; two, if packages use the name for both."""
+    """The method of this name or with this prior; all, if packages use the name for several, the usual one last."""
     rest, is_shortest = _SHORTEST.subn("", text.casefold())
     words = _words(rest)
     pinned = not _PINNING_WORDS.isdisjoint(words)
@@ -118,17 +140,18 @@ def methods_called(text: str, family: str) -> tuple[Method, ...]:
     known = {method.name: method for method in METHODS[family]} | {"exact": METHODS[family][0]}
     if is_shortest and (not plain or plain in _ANY_PRIOR):
         name = "jeffreys"
-    if name in ("jeffreys", "uniform") and ending:
-        return (known[name + ending],)
-    if plain == "flat":  # astropy pins it at the edges, and to everyone else it is the uniform prior.
-        return known["uniform-pinned"], known["uniform"]
+    if name in ("jeffreys", "uniform", "flat") and ending:
+        return (known[name.replace("flat", "uniform") + ending],)
+    if name == "jeffreys" and family != "binomial":  # No package pins it.
+        return (known[name],)
     if name == "haldane":
         return (HighestDensity(name + ending, name) if is_shortest else Credible(name, name),)
+    meant = _meanings(name or "", _ONE_SAMPLE_MEANINGS, known)
     # R's binom.test is the exact interval, but statsmodels' binom_test inverts another test.
-    if name not in known or (ending and "astropy" not in words) or "binom_test" in rest:
+    if not meant or (ending and "astropy" not in words) or "binom_test" in rest:
         choices = ", ".join(method.name for method in METHODS[family])
         raise InputError(f"method is {shown(text)}; the {family} methods are {choices}, or a prior such as (1, 2)")
-    return (known[name],)
+    return meant
 
 
 def method_called(text: str, family: str, prior: Pair | None = None) -> Method:
@@ -166,17 +189,18 @@ def measure_called(text: str | None, family: str) -> str:
 
 
 def contrast_called(text: str | None, family: str, measure: str) -> Contrast:
-    """The method of this name for two samples, or the measure's first. For rates it may be a prior on the share."""
-    known = {contrast.name: contrast for contrast in CONTRASTS[family][measure]}
-    if text is None:
-        return next(iter(known.values()))
+    """The usual method of this name for two samples, or the measure's first."""
+    return CONTRASTS[family][measure][0] if text is None else contrasts_called(text, family, measure)[-1]
+
+
+def contrasts_called(text: str, family: str, measure: str) -> tuple[Contrast, ...]:
+    """As `methods_called`, for two samples. For rates the name may be a prior on the share."""
     _require_text(text, "method")
-    name = text if text in known else _TWO_SAMPLES.get("".join(_words(text)), "")
-    for candidate in (name, *(_WALD_ON_LOGS if name in ("wald", "log-wald") else ())):
-        if candidate in known:
-            return known[candidate]
+    known = {contrast.name: contrast for contrast in CONTRASTS[family][measure]}
+    if meant := _meanings(_TWO_SAMPLES.get("".join(_words(text)), ""), _TWO_SAMPLE_MEANINGS, known):
+        return meant
     if family == "poisson" and re.search("[0-9]|jeff|uniform|haldane", text.casefold()):
-        return on_share(methods_called(text, "binomial")[-1], measure)
+        return (on_share(methods_called(text, "binomial")[-1], measure),)
     priors = ", or a prior such as beta(0.7, 1)" if family == "poisson" else ""
     raise InputError(f"method is {shown(text)}; the methods for a {family} {measure} are {', '.join(known)}{priors}")
 
@@ -193,14 +217,18 @@ def method_named_in(words: Sequence[str]) -> str | None:
     is_shortest = bool(_SHORTEST.search(" ".join(words)))
     for alias in _runs(words):
         if alias in _ONE_SAMPLE:
-            name = "flat" if alias == "flat" else _ONE_SAMPLE[alias]
+            name = _ONE_SAMPLE[alias]
             return f"{name}-hpd" if is_shortest else name if _PINNING_WORDS.isdisjoint(words) else f"{name}-pinned"
     return "hpd" if is_shortest else None
 
 
 def contrast_named_in(words: Sequence[str]) -> str | None:
-    """The same for two samples. `contrast_called` takes the name."""
+    """The same for two samples. `contrasts_called` takes the name."""
     return next((_TWO_SAMPLES[alias] for alias in _runs(words) if alias in _TWO_SAMPLES), None)
+
+
+def _meanings(name: str, meanings: Mapping[str, tuple[str, ...]], known: dict[str, T]) -> tuple[T, ...]:
+    return tuple(known[one] for one in meanings.get(name, (name,)) if one in known)
 
 
 def _runs(words: Sequence[str]) -> Iterator[str]:
@@ -211,7 +239,8 @@ def _runs(words: Sequence[str]) -> Iterator[str]:
 
 
 def _words(text: str) -> list[str]:
-    return [word for word in re.findall(r"[^\W_]+", text.casefold()) if word not in _IDLE_WORDS]
+    joined = re.sub(r"poisson\W?test", "poissontest", text.casefold())  # There the family's name is no idle word.
+    return [word for word in re.findall(r"[^\W_]+", joined) if word not in _IDLE_WORDS]
 
 
 def _require_text(text: object, name: str) -> None:

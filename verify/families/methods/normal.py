@@ -68,6 +68,13 @@ def log_wald(y: Any, exposure: Any, z: Any, sign: Any) -> Any:
 
 def byar(y: Any, exposure: Any, z: Any, sign: Any) -> Any:
     """Wilson and Hilferty's cube for each exact end, so the upper has a count of y + 1."""
-    shape = y + (1 + sign) / 2
+    return _cube(y + (1 + sign) / 2, exposure, z, sign)
+
+
+def byar_half(y: Any, exposure: Any, z: Any, sign: Any) -> Any:
+    return _cube((2 * y + 1) / 2, exposure, z, sign)
+
+
+def _cube(shape: Any, exposure: Any, z: Any, sign: Any) -> Any:
     root = 1 - 1 / (9 * shape) + sign * z / (3 * sqrt(shape))
     return shape * root * root * root / exposure

@@ -14,7 +14,7 @@ from verify.certified.real import ONE, ZERO, Exact, Real
 from verify.certified.roots import Crossing
 from verify.families.methods import normal
 from verify.families.methods.quantiles import Quantile, tail_at
-from verify.families.observation import BinomialCounts, Observation
+from verify.families.observation import HALF, BinomialCounts, Observation
 from verify.families.results import mode
 from verify.families.tails import normal_distance, probability_of
 
@@ -66,8 +66,20 @@ def binomial_likelihood(sample: Observation, tail: Level, upper: bool) -> Real:
     if x in (0, n):
         root = exp(-z * z / (2 * n))
         return sample.edge_reached(upper) or (1 - root if upper else root)
-    guess = formula(normal.binomial_score, x, n, z, sign)
-    return Crossing(formula, (_binomial_fall, x, n, z, sign), guess, *((sample.mle, 1) if upper else (0, sample.mle)))
+    return _likelihood_end(x, n, z, sign)
+
+
+def adjusted_likelihood(sample: Observation, tail: Level, upper: bool) -> Real:
+    """R's binom.profile adds half a success and half a failure to a count at an edge."""
+    x, n = sample.observed
+    if x in (0, n):
+        return sample.edge_reached(upper) or _likelihood_end(x + HALF, n + 1, normal_distance(tail), 1 if upper else -1)
+    return binomial_likelihood(sample, tail, upper)
+
+
+def _likelihood_end(x: Fraction | int, n: Fraction | int, z: Real, sign: int) -> Real:
+    guess, estimate = formula(normal.binomial_score, x, n, z, sign), Fraction(x, n)
+    return Crossing(formula, (_binomial_fall, x, n, z, sign), guess, *((estimate, 1) if sign > 0 else (0, estimate)))
 
 
 def poisson_likelihood(sample: Observation, tail: Level, upper: bool) -> Real:

@@ -36,6 +36,15 @@ def katz(x1: Any, n1: Any, x2: Any, n2: Any, z: Any) -> Any:
     return x1 * n2 / (x2 * n1) * exp(-z * sqrt((n1 - x1) / (x1 * n1) + (n2 - x2) / (x2 * n2)))
 
 
+def narrowed_katz(x1: Any, n1: Any, x2: Any, n2: Any, z: Any) -> Any:
+    """One half is added to each count, in the variance alone."""
+    return x1 * n2 / (x2 * n1) * exp(-z * sqrt(narrowed_variance(x1, n1) + narrowed_variance(x2, n2)))
+
+
+def narrowed_variance(x: Any, n: Any) -> Any:
+    return 2 / (2 * x + 1) - 1 / n
+
+
 def woolf(x1: Any, n1: Any, x2: Any, n2: Any, z: Any) -> Any:
     f1, f2 = n1 - x1, n2 - x2
     return x1 * f2 / (x2 * f1) * exp(-z * sqrt(1 / x1 + 1 / f1 + 1 / x2 + 1 / f2))
