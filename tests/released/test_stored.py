@@ -1,4 +1,7 @@
-"""What release 0.1.0 (commit 7f8d34a) stored must open whole. The files of `format-1` are never made again."""
+"""What a release stored must open whole, so these files are never made again.
+
+Release 0.1.0 (commit 7f8d34a) wrote `format-1`, and 0.2.0 (commit 9aa403a) wrote `format-2`.
+"""
 
 import json
 import pickle
@@ -9,8 +12,12 @@ import pytest
 from tests.released.summaries import summary
 from verify.cli.main import main
 
-FORMAT_1 = Path(__file__).parent / "format-1"
-SUMMARIES = json.loads((FORMAT_1 / "summaries.json").read_text(encoding="utf-8"))
+FORMAT_1, FORMAT_2 = FORMATS = [Path(__file__).parent / f"format-{number}" for number in (1, 2)]
+SUMMARIES = {
+    folder / f"{kind}.pickle": stored
+    for folder in FORMATS
+    for kind, stored in json.loads((folder / "summaries.json").read_text(encoding="utf-8")).items()
+}
 
 
 def within(stored, found):
@@ -22,11 +29,11 @@ def within(stored, found):
     return found
 
 
-@pytest.mark.parametrize("kind", SUMMARIES)
-def test_pickled_results_open_and_can_be_stored_again(kind):
-    opened = pickle.loads((FORMAT_1 / f"{kind}.pickle").read_bytes())
+@pytest.mark.parametrize("path", SUMMARIES, ids=lambda path: f"{path.parent.name}-{path.stem}")
+def test_pickled_results_open_and_can_be_stored_again(path):
+    opened = pickle.loads(path.read_bytes())
     for result in (opened, pickle.loads(pickle.dumps(opened))):
-        assert within(SUMMARIES[kind], summary(result)) == SUMMARIES[kind]
+        assert within(SUMMARIES[path], summary(result)) == SUMMARIES[path]
 
 
 def verdicts(capsys, *arguments):
@@ -35,9 +42,10 @@ def verdicts(capsys, *arguments):
 
 
 @pytest.mark.parametrize("suffix", ["csv", "xlsx"])
-def test_a_checked_table_opens_with_its_verdicts(suffix, capsys):
+@pytest.mark.parametrize("folder", FORMATS, ids=lambda folder: folder.name)
+def test_a_checked_table_opens_with_its_verdicts(folder, suffix, capsys):
     expected = ["ok", "ok", "mismatch", "mismatch", "ok", "mismatch", "ok", "ok", "invalid", "filled"]
-    assert verdicts(capsys, FORMAT_1 / f"checked.{suffix}") == expected
+    assert verdicts(capsys, folder / f"checked.{suffix}") == expected
 
 
 @pytest.mark.parametrize("suffix", ["csv", "xlsx"])
@@ -48,3 +56,14 @@ def test_a_filled_table_opens_and_passes(suffix, capsys):
 def test_a_table_that_used_the_old_name_of_the_pinned_jeffreys_interval_still_passes(capsys):
     assert ",jeffreys-modified," in (FORMAT_1 / "pinned.csv").read_text(encoding="utf-8")
     assert verdicts(capsys, FORMAT_1 / "pinned.csv") == ["ok"] * 5
+
+
+@pytest.mark.parametrize("suffix", ["csv", "xlsx"])
+def test_a_table_is_checked_again_with_the_options_that_it_records(suffix, capsys):
+    assert verdicts(capsys, FORMAT_2 / f"filled.{suffix}") == ["ok"] * 3
+
+
+@pytest.mark.parametrize("suffix", ["csv", "xlsx"])
+def test_a_table_with_several_results_in_a_row_opens_with_its_verdicts(suffix, capsys):
+    right, wrong = ["ok", "ok", "ok", "unchecked"], ["ok", "mismatch", "ok", "unchecked"]
+    assert verdicts(capsys, FORMAT_2 / f"arms.{suffix}") == right + wrong + right
