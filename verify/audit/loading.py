@@ -21,9 +21,9 @@ from verify.audit.entries import Entry, Paper
 from verify.audit.results import VERDICTS, Source
 from verify.certified.errors import InputError
 from verify.certified.inputs import digit_count, shown
-from verify.claims.deciding import time_limit
 from verify.tables.reading.cells import read_printed
 from verify.tables.settings import ROLES, Options
+from verify.workers.limits import time_limit
 
 SHIPPED = Path(__file__).parent / "papers"
 MOST_BYTES, MOST_ENTRIES, LONGEST_ID = 10**7, 10_000, 100

@@ -11,12 +11,12 @@ from verify.audit import evidence, formulas
 from verify.audit.entries import Entry
 from verify.audit.results import BEYOND, FAILURES, Audit, Outcome, Row, Settings, weakest
 from verify.audit.selection import Selection, select
-from verify.audit.workers import Crew, Job, Worker
 from verify.certified.errors import InputError
 from verify.certified.inputs import Number, count, digit_count, exact_text
-from verify.claims.deciding import DEFAULT_TIMEOUT, time_limit
-from verify.claims.workers import Task
-from verify.parallel import job_count
+from verify.workers.children import Task, Worker
+from verify.workers.crew import Crew, Job
+from verify.workers.limits import DEFAULT_TIMEOUT, time_limit
+from verify.workers.pool import job_count
 
 Name = str | os.PathLike[str]
 
@@ -44,7 +44,7 @@ def audit(
     entries, rows = {entry.id: entry for entry in chosen.entries}, dict[str, Row]()
     order = TopologicalSorter({entry.id: entry.lemmas for entry in chosen.entries})
     order.prepare()
-    with closing(Crew[Outcome](jobs)) as crew:
+    with closing(Crew[Outcome](jobs, __name__)) as crew:
         while order.is_active():
             # A claim that names lemmas is likely to be slow, and would leave the other cores idle if it came last.
             for name in sorted(order.get_ready(), key=lambda name: not entries[name].theorems):

@@ -9,8 +9,8 @@ from verify.certified.errors import InputError
 from verify.certified.inputs import Number, number
 from verify.claims.deciding import theorem_names
 from verify.claims.proving import BY_BALLS, BY_BOXES
-from verify.claims.workers import Finished, Workers
 from verify.search.results import ClaimResult
+from verify.workers.children import Finished, Workers
 
 
 def coq_folder(result: ClaimResult, using: Sequence[str], timeout: Number) -> Folder:

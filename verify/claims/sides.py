@@ -3,19 +3,22 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from time import monotonic
 
 from proofs.closures import closure
 from proofs.kernel.definedness import definedness
-from proofs.kernel.language import eq, negation
-from proofs.kernel.terms import Term, substitute
+from proofs.kernel.language import negation
+from proofs.kernel.logic import Theorem
+from proofs.kernel.terms import Term, as_term, substitute
 from proofs.registry import Step
 from proofs.statement import Statement, parts
 from verify.certified.errors import InputError
-from verify.certified.inputs import exact_text
 from verify.claims.proving import Certificate, Failure, by_boxes_alone, by_prover, enclosure_text
 from verify.claims.samples import samples
 from verify.evaluate.boxes import MOST_CELLS, as_statement, endless_sides
-from verify.evaluate.judging import judge
+from verify.evaluate.gate import Fault, fault_at, written
+from verify.evaluate.rulings import Point
 from verify.search.results import Findings, Written
 
 # Boxes take a first look for a counterexample once so many examples have held, and a long one when the search is over.
@@ -41,7 +44,7 @@ class Proven:
             certificate.steps,
             tuple(sorted(accepted.axioms)),
             tuple(sorted(map(enclosure_text, numerical))),
-            _written(certificate.witness),
+            written(certificate.witness),
             tuple(sorted({name for formula, name in names.items() if formula in accepted.enclosures})),
         )
 
@@ -56,10 +59,6 @@ class Surveyed:
 def _is_plain(enclosure: Term) -> bool:
     """It only compares numerals, as a shape of 12 must be compared with 0."""
     return all(part.sort == "F" or part.op == "number" for part in parts(as_statement(enclosure).conclusion))
-
-
-def _written(point: Mapping[str, Term]) -> Written:
-    return {name: exact_text(value.value) if value.op == "number" else str(value) for name, value in point.items()}
 
 
 def attempts(
@@ -89,25 +88,37 @@ def attempts(
 def _opposites(statement: Statement) -> Iterator[Findings]:
     """Balls cannot take most limits or endless integrals, but the kernel may prove the opposite at a point."""
     for point in samples(statement.premises, frozenset(statement.variables), OPPOSITES_TRIED):
-        opposite = by_prover(Statement(negation(substitute(statement.conclusion, point))))
-        if isinstance(opposite, Certificate):
+        opposite = _proof(negation(substitute(statement.conclusion, point)))
+        if opposite and (fault := _fault_at(statement, point)):
             values = [str(step.formula) for step in opposite.steps if step.formula.op == "eq"]
-            failure = f"the kernel proves the opposite{f', since {values[-1]}' if values else ''}"
-            yield Findings(witness={name: exact_text(point[name]) for name in statement.variables}, failure=failure)
+            detail = f"the kernel proves the opposite{f', since {values[-1]}' if values else ''}"
+            yield Findings(fault=replace(fault, detail=detail))
             return
 
 
-def proved_equal(left: Term, right: Term) -> bool:
+def _fault_at(statement: Statement, point: Point) -> Fault | None:
+    return fault_at(statement, {name: as_term(point[name]) for name in statement.variables}, theorems_for)
+
+
+@lru_cache(maxsize=64)  # The gate asks again for what the search has asked.
+def _proof(formula: Term) -> Certificate | None:
     with suppress(InputError):
-        return isinstance(by_prover(Statement(eq(left, right))), Certificate)
-    return False
+        if isinstance(outcome := by_prover(Statement(formula)), Certificate):
+            return outcome
+    return None
 
 
-def first_look(statement: Statement, deadline: float) -> Proven | None:
+def theorems_for(formula: Term) -> tuple[Theorem, ...]:
+    """The prover's case for a formula without variables, if it has one."""
+    proof = _proof(formula)
+    return proof.accepted.theorems if proof else ()
+
+
+def first_look(statement: Statement, seconds: float) -> Proven | None:
     """Boxes alone, in the caller's own process. One long sum or integral could outlast the look, so those wait."""
     if endless_sides(statement) or any(part.sort == "M" for part in parts(statement.formula)):
         return None
-    outcome = by_boxes_alone(statement, MOST_CELLS, deadline)
+    outcome = by_boxes_alone(statement, MOST_CELLS, monotonic() + seconds)
     return Proven.of(outcome) if isinstance(outcome, Certificate) else None
 
 
@@ -116,7 +127,7 @@ def refutations(statement: Statement, seed: int = 0) -> Iterator[Findings | Surv
     from verify.search.refuter import Refuter
 
     findings, has_looked, endless = Findings(), False, endless_sides(statement)
-    for findings in Refuter(statement, proved_equal, seed=seed).run():
+    for findings in Refuter(statement, theorems_for, seed=seed).run():
         yield findings
         if not (has_looked or findings.witness or findings.missing) and findings.examples >= EXAMPLES_BEFORE_BOXES:
             has_looked, message = True, _from_boxes(statement, ENDLESS_CELLS if endless else FIRST_CELLS, findings)
@@ -125,6 +136,12 @@ def refutations(statement: Statement, seed: int = 0) -> Iterator[Findings | Surv
                 return
     if findings.witness is None and not findings.missing and not endless:
         yield _from_boxes(statement, MOST_CELLS, findings)
+
+
+def short_search(statement: Statement, seed: int) -> Iterator[Findings]:
+    from verify.search.refuter import Refuter
+
+    return Refuter(statement, batches=1, seed=seed).run()
 
 
 def _from_boxes(statement: Statement, cells: int, findings: Findings) -> Findings | Surveyed | Proven:
@@ -137,5 +154,5 @@ def _from_boxes(statement: Statement, cells: int, findings: Findings) -> Finding
         names = frozenset(statement.variables)
         met = (bounds for bounds in proved_ranges(outcome) if samples((*statement.premises, *bounds), names, 1))
         return Surveyed(tuple(" and ".join(map(str, bounds)) for bounds in met))
-    witness = {name: exact_text(outcome.lead[name]) for name in statement.variables}
-    return replace(findings, witness=witness, failure=judge(statement.conclusion, outcome.lead).detail)
+    fault = _fault_at(statement, outcome.lead)
+    return replace(findings, fault=fault) if fault else Surveyed(())

@@ -8,11 +8,12 @@ import typer
 from proofs.claims.vocabulary import USAGE
 from verify.certified.errors import InputError
 from verify.claims.certificates import coq_folder
-from verify.claims.deciding import DEFAULT_TIMEOUT, claim
+from verify.claims.deciding import claim
 from verify.cli.options import AsJson, Coq, Force
 from verify.report.claim import claim_json, claim_text
 from verify.report.console import progress, show, show_json
 from verify.report.coq import check_folder, folder_json, show_folder, write_folder
+from verify.workers.limits import DEFAULT_TIMEOUT
 
 EXIT_STATUS = {"proved": 0, "refuted": 1, "undecided": 3}
 

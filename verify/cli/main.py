@@ -3,9 +3,12 @@
 import io
 import os
 import re
+import signal
 import sys
+import threading
 from collections import Counter
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from importlib import import_module
 from pathlib import Path
 from typing import Any, TextIO
@@ -27,8 +30,8 @@ Exit status: 0 all holds; 1 something was refuted or does not match; 2 bad input
 """
 
 BAD_INPUT, UNDECIDED = 2, 3
-# What a shell reports for a process ended by SIGINT and by SIGPIPE.
-INTERRUPTED, PIPE_CLOSED = 130, 141
+# What a shell reports for a process ended by SIGINT, SIGPIPE and SIGTERM.
+INTERRUPTED, PIPE_CLOSED, TERMINATED = 130, 141, 143
 
 
 class _Command(TyperCommand):
@@ -51,7 +54,8 @@ def main(arguments: list[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        status = _run(sys.argv[1:] if arguments is None else arguments)
+        with _orderly_termination():
+            status = _run(sys.argv[1:] if arguments is None else arguments)
         sys.stdout.flush()
     except InputError as error:
         return _fail(f"error: {error}", BAD_INPUT)
@@ -69,6 +73,16 @@ def main(arguments: list[str] | None = None) -> int:
         place = f"{error.filename}: " if error.filename else ""
         return _fail(f"error: {place}{error.strerror or error}", BAD_INPUT)
     return status
+
+
+@contextmanager
+def _orderly_termination() -> Iterator[None]:
+    """SIGTERM unwinds the stack as Ctrl-C does, which stops child processes and removes scratch files."""
+    with ExitStack() as undo:
+        if threading.current_thread() is threading.main_thread():
+            previous = signal.signal(signal.SIGTERM, lambda *_: sys.exit(TERMINATED))
+            undo.callback(signal.signal, signal.SIGTERM, previous)
+        yield
 
 
 def _run(arguments: list[str]) -> int:

@@ -2,18 +2,21 @@
 
 import math
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Self
 
+from proofs.kernel.terms import as_term
 from verify.certified import inputs
 from verify.certified.errors import InputError, Undecided
 from verify.certified.precision import working_precision
 from verify.certified.real import Real, compare
+from verify.evaluate.gate import fault_at, meets_conditions
 from verify.evaluate.rulings import AGREEMENT_BITS, Point, Ruling, Status
 from verify.families import Binomial, Ends, NegativeBinomial, Poisson, Sample, Tails, read_tails
 from verify.families.sample import Pair
-from verify.search.statements import Ranges, StatementProperty
+from verify.search.statements import Ranges, StatementProperty, proposed
 
 ZERO, ONE = Fraction(0), Fraction(1)
 TAILS = ("alpha1", "alpha2")
@@ -93,6 +96,17 @@ class IntervalProperty(StatementProperty):
             tested = Ruling(Status.UNDECIDED, detail=str(error))
         decides = stated.status is Status.UNDEFINED or tested.status is Status.VIOLATED or tested.detail == ENDS_MEET
         return tested if decides else stated
+
+    def is_refuted_at(self, point: Point) -> bool:
+        """A test of the library is its own judge, but the gate still says whether the point is allowed."""
+        stated = {name: as_term(point[name]) for name in self.formal.variables}
+        if not meets_conditions(self.formal, stated, proposed):
+            return False
+        if (fault := fault_at(self.formal, stated, proposed)) and fault.refutes:
+            return True
+        with suppress(InputError, Undecided):
+            return self.test(self._setting(point)).status is Status.VIOLATED
+        return False
 
     def command(self, point: Point) -> str:
         text = self.written(point)

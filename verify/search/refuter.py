@@ -6,15 +6,16 @@ from functools import partial
 from itertools import chain, islice
 
 from proofs.kernel.definedness import definedness
-from proofs.kernel.language import negation
+from proofs.kernel.language import eq, negation
 from proofs.kernel.terms import Term
 from proofs.statement import Statement
 from verify.certified.errors import InputError
-from verify.evaluate.judging import Prover, judge
-from verify.evaluate.rulings import Point, Status
+from verify.evaluate.gate import Fault, Proposer, fault_at, is_proved
+from verify.evaluate.judging import judge
+from verify.evaluate.rulings import Point, Ruling, Status
 from verify.search.domains import comparisons, length, simplest_points
 from verify.search.results import EXAMPLES_IF_UNDEFINED, Findings
-from verify.search.statements import StatementProperty, Trial
+from verify.search.statements import StatementProperty, Trial, proposed
 from verify.search.tally import Tally
 
 SIMPLE_POINTS = 70  # of four variables, all that lie within four steps of the simplest
@@ -28,16 +29,16 @@ Lead = tuple[StatementProperty, Trial, Callable[[Status], Trial] | None]
 
 
 class Refuter:
-    """`prover` settles ties, for a strict inequality that fails only by equality.
+    """`propose` settles ties, for a strict inequality that fails only by equality.
 
     Hypothesis and z3 are loaded only when their turn comes, since the simplest points settle most false claims.
     """
 
     def __init__(
-        self, statement: Statement, prover: Prover | None = None, batches: int = BATCHES, seed: int = 0
+        self, statement: Statement, propose: Proposer | None = None, batches: int = BATCHES, seed: int = 0
     ) -> None:
         self._subject = StatementProperty("the claim", str(statement.conclusion), statement)
-        self._prover, self._batches, self._seed = prover, batches, seed
+        self._propose, self._batches, self._seed = propose, batches, seed
         self._tally, self._findings = Tally(), Findings()
 
     def run(self) -> Iterator[Findings]:
@@ -54,25 +55,35 @@ class Refuter:
             if key in seen:
                 continue
             seen.add(key)
-            self._tally.add(point, ruling)
+            fault = self._fault(subject, (point, ruling))
+            is_belied = ruling.status is Status.VIOLATED and fault is None
+            self._tally.add(point, Ruling(Status.UNDECIDED) if is_belied else ruling)
             if self._findings.example is None or len(seen) % REPORT_EVERY == 0:
                 yield self._note(example=self._findings.example or subject.written(point))
-            if ruling.status is Status.VIOLATED:
-                yield self._note(witness=subject.written(point), failure=ruling.detail)
-                if shrink:
-                    point, ruling = shrink(Status.VIOLATED)
-                    yield self._note(witness=subject.written(point), failure=ruling.detail)
+            if fault and fault.refutes:
+                yield self._note(fault=fault)
+                if shrink and (simpler := self._fault(subject, shrink(ruling.status))) and simpler.refutes:
+                    yield self._note(fault=simpler)
                 return
-            if ruling.status is Status.UNDEFINED and ruling.missing not in self._findings.missing:
-                missing = (*self._findings.missing, ruling.missing)
-                if self._findings.undefined_at is None:
-                    point, ruling = shrink(Status.UNDEFINED) if shrink else (point, ruling)
-                    missing = tuple(dict.fromkeys((ruling.missing, *missing)))
-                    self._note(undefined_at=subject.written(point), failure=ruling.detail)
-                yield self._note(missing=missing)
+            if fault:
+                missing = (*self._findings.missing, fault.missing)
+                if self._findings.fault is None:
+                    fault = (self._fault(subject, shrink(ruling.status)) if shrink else None) or fault
+                    missing = (fault.missing, *missing)
+                    self._note(fault=fault)
+                yield self._note(missing=tuple(dict.fromkeys(filter(None, missing))))
             if self._findings.missing and len(seen) >= EXAMPLES_IF_UNDEFINED:
                 break
         yield self._note()
+
+    def _fault(self, subject: StatementProperty, trial: Trial) -> Fault | None:
+        """What the gate makes of a trial that seems to show a fault which is not known yet."""
+        point, ruling = trial
+        if ruling.status is Status.VIOLATED or (
+            ruling.status is Status.UNDEFINED and ruling.missing not in self._findings.missing
+        ):
+            return fault_at(self._subject.formal, subject.whole(point), self._propose or proposed)
+        return None
 
     def _leads(self) -> Iterator[Lead]:
         early: list[Trial] = []
@@ -129,8 +140,10 @@ class Refuter:
             kept.append(lead[1])
             yield lead
         ways = {}
-        if self._prover and any(part.op == "lt" for part in comparisons([self._subject.formal.conclusion])):
-            ways[Status.TIED] = replace(self._subject, prover=self._prover)
+        if (propose := self._propose) and any(
+            part.op == "lt" for part in comparisons([self._subject.formal.conclusion])
+        ):
+            ways[Status.TIED] = replace(self._subject, prover=lambda a, b: is_proved(eq(a, b), propose))
         if 2 * self._tally.counts[Status.OUT_OF_REACH] > self._tally.counts.total():
             ways[Status.OUT_OF_REACH] = replace(self._subject, patient=True)
         for status, subject in ways.items():

@@ -5,6 +5,7 @@ from typing import Literal
 
 from proofs.registry import Step
 from proofs.statement import Statement
+from verify.evaluate.gate import Fault
 
 Written = dict[str, str]
 
@@ -49,16 +50,26 @@ class SearchResult:
 
 @dataclass(frozen=True)
 class Findings:
-    """What the refuter knows of a claim so far. `failure` says what happens at `witness`, or else at `undefined_at`."""
+    """What the refuter knows of a claim so far. The `missing` conditions are those that it was seen to lack."""
 
     example: Written | None = None
-    witness: Written | None = None
-    undefined_at: Written | None = None
-    failure: str = ""
+    fault: Fault | None = None
     missing: tuple[str, ...] = ()
     held: int = 0
     agreed: int = 0
     undecided: int = 0
+
+    @property
+    def witness(self) -> Written | None:
+        return self.fault.point if self.fault and self.fault.refutes else None
+
+    @property
+    def undefined_at(self) -> Written | None:
+        return self.fault.point if self.fault and not self.fault.refutes else None
+
+    @property
+    def failure(self) -> str:
+        return self.fault.detail if self.fault else ""
 
     @property
     def examples(self) -> int:

@@ -13,13 +13,13 @@ from typing import Literal
 from verify.certified.errors import InputError
 from verify.certified.inputs import Number, count, exact_text, number
 from verify.evaluate.rulings import Status
-from verify.parallel import job_count, ordered_map
 from verify.search.catalog import named_property
 from verify.search.results import SearchResult
 from verify.search.sampling import shrunk
 from verify.search.statements import Ranges, StatementProperty, Trial
 from verify.search.tally import UNSETTLED, Tally
 from verify.search.trials import LARGEST_BATCH, trials
+from verify.workers.pool import job_count, ordered_map
 
 DEFAULT_EXAMPLES = 2000
 MOST_EXAMPLES = 10**8
@@ -92,14 +92,16 @@ def search(
     tally, witness, interrupted = Tally(), None, False
     try:
         with _interrupts_kept(), closing(trials(subject, examples, seed, jobs)) as stream:
-            for batch, (point, ruling) in stream:
+            for batch, trial in stream:
+                point, ruling = subject.confirmed(trial)
                 tally.add(point, ruling)
                 if advance and ruling.status is not Status.OUT_OF_REACH:
                     advance(1)
                 if ruling.status is Status.VIOLATED:
                     witness = point, ruling  # Ctrl-C may come before it is shrunk.
                     stream.close()
-                    witness = shrunk(subject, batch, Status.VIOLATED)
+                    simpler = subject.confirmed(shrunk(subject, batch, Status.VIOLATED))
+                    witness = simpler if simpler[1].status is Status.VIOLATED else witness
     except KeyboardInterrupt:
         if not interruptible:
             raise

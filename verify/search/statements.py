@@ -8,12 +8,13 @@ from typing import Self
 
 from proofs.kernel.definedness import definedness
 from proofs.kernel.language import all_of, integer, negation
-from proofs.kernel.terms import Term, substitute, variable
+from proofs.kernel.logic import Theorem
+from proofs.kernel.terms import Term, as_term, substitute, variable
 from proofs.statement import Statement, conjuncts
 from verify.certified.errors import InputError, Undecided
-from verify.certified.inputs import exact_text
 from verify.certified.precision import working_precision
 from verify.evaluate.evaluation import Effort, Evaluation, OutOfReach, Undefined, is_evaluable
+from verify.evaluate.gate import fault_at, written
 from verify.evaluate.judging import Prover, constant_bits, judge
 from verify.evaluate.reading import read_statement
 from verify.evaluate.rulings import AGREEMENT_BITS, Point, Ruling, Status
@@ -134,17 +135,38 @@ class StatementProperty:
         """A command line that shows what happens at the point."""
         return None
 
-    def written(self, point: Point) -> dict[str, str]:
-        """An eliminated variable that is not rational is written as a formula."""
-        texts = {name: exact_text(value) for name, value in point.items()}
+    def whole(self, point: Point) -> dict[str, Term]:
+        """The point with its eliminated variables put back. One that is not rational is a formula."""
+        values = {name: as_term(value) for name, value in point.items()}
         with working_precision(4 * AGREEMENT_BITS):
             for name, term in self.reduced.solved.items():
                 try:
-                    closed = Evaluation(point, Effort(seek_exact=True)).closed(term)
+                    values[name] = Evaluation(point, Effort(seek_exact=True)).closed(term)
                 except (Undecided, Undefined, OutOfReach):
-                    closed = substitute(term, point)
-                texts[name] = exact_text(closed.value) if closed.op == "number" else str(closed)
-        return {name: texts[name] for name in self.variables}
+                    values[name] = substitute(term, point)
+        return {name: values[name] for name in self.variables}
+
+    def written(self, point: Point) -> dict[str, str]:
+        return written(self.whole(point))
+
+    def confirmed(self, trial: Trial) -> Trial:
+        """A violation stands only if the gate finds it too."""
+        point, ruling = trial
+        if ruling.status is not Status.VIOLATED or self.is_refuted_at(point):
+            return trial
+        return point, Ruling(Status.UNDECIDED, detail="it seemed to fail, but that could not be certified")
+
+    def is_refuted_at(self, point: Point) -> bool:
+        fault = fault_at(self.formal, self.whole(point), proposed)
+        return fault is not None and fault.refutes
+
+
+def proposed(formula: Term) -> tuple[Theorem, ...]:
+    """What the prover offers for a formula without variables. Only here does a search load it."""
+    from proofs.prover.proving import NoProof, prove
+
+    outcome = prove(Statement(formula))
+    return () if isinstance(outcome, NoProof) else outcome.theorems
 
 
 def searchable(name: str, formal: Statement) -> StatementProperty:

@@ -7,9 +7,9 @@ from contextlib import closing
 from functools import partial
 
 from verify.evaluate.rulings import Point, Status
-from verify.parallel import ordered_map
 from verify.search.sampling import Batch, run_batch
 from verify.search.statements import StatementProperty, Trial
+from verify.workers.pool import ordered_map
 
 # Hypothesis keeps about 3 kB for each example of a run, and begins every run with the same simple ones.
 SMALLEST_BATCH, LARGEST_BATCH = 20, 250

@@ -1,6 +1,7 @@
 """Read the arguments of `verify.stats`, where a float means its binary value."""
 
 import math
+import sys
 from collections.abc import Callable
 from fractions import Fraction
 from typing import Any, NamedTuple, TypeAlias
@@ -51,6 +52,8 @@ def _exact(value: Any, name: str, domain: Domain) -> Extended:
         if not numpy.isfinite(value):
             return float(value)
         value = Fraction(*value.as_integer_ratio())
+    if (pandas := sys.modules.get("pandas")) and value is pandas.NA:
+        return math.nan
     exact = inputs.number_of_any_size(int(value) if isinstance(value, bool | numpy.bool_) else value, name)
     length = max(abs(exact.numerator), exact.denominator).bit_length()
     if length < _LARGEST.bit_length():

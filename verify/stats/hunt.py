@@ -6,8 +6,8 @@ import numbers
 import operator
 import struct
 import sys
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
@@ -29,13 +29,17 @@ MOST_ULPS = 2.0**64
 
 @dataclass(frozen=True)
 class WorstCase:
-    """`ulps` counts the doubles from `expected` to `got`. It is infinite where the function gave NaN or failed."""
+    """`ulps` counts the doubles from `expected` to `got`. It is infinite where the function gave NaN or failed.
+
+    Where the function gives several numbers, these are of the worst, and `part` is its index.
+    """
 
     arguments: dict[str, Any]
     got: float
     expected: float
     ulps: float
     examples: int
+    part: int | None = None
 
 
 def worst_case(
@@ -56,23 +60,23 @@ def worst_case(
         raise InputError("there is nothing to try: give each argument's range, as in x=(0, 1), and 1 or more examples")
     strategies = [_strategy(name, given) for name, given in ranges.items()]
     under_test, oracle = _caller(function, "function", list(ranges)), _caller(reference, "reference", list(ranges))
-    trials: dict[tuple[Any, ...], tuple[float, float, float]] = {}
+    trials: dict[tuple[Any, ...], WorstCase] = {}
     failures: list[Exception] = []
 
     def has_ended(drawn: list[tuple[Any, ...]]) -> bool:
         [values] = drawn
         if values not in trials and not failures:
             try:
-                if math.isnan(expected := float(oracle(values))):
+                expected = _doubles(oracle(values), "reference")
+                if all(map(math.isnan, expected)):
                     return False
-                got = _attempt(under_test, values)
+                got = _attempt(under_test, values, len(expected))
             except Exception as error:
                 error.add_note(f"at {dict(zip(ranges, values, strict=True))}")
                 failures.append(error)
                 return True
-            ulps = math.inf if math.isnan(got) else abs(_rank(got) - _rank(expected))
-            trials[values] = got, expected, ulps
-            hypothesis.target(math.log1p(min(ulps, MOST_ULPS)))
+            trials[values] = _worst_part(dict(zip(ranges, values, strict=True)), got, expected)
+            hypothesis.target(math.log1p(min(trials[values].ulps, MOST_ULPS)))
         return bool(failures)
 
     # Outside a unique list, most examples would be the last one again with one choice copied over another.
@@ -81,17 +85,35 @@ def worst_case(
         raise failures[0]
     if not trials:
         raise InputError("nothing was compared: the reference gave NaN at every example, so check the ranges")
-    worst = max(trials, key=lambda values: trials[values][2])
-    return WorstCase(dict(zip(ranges, worst, strict=True)), *trials[worst], len(trials))
+    return replace(max(trials.values(), key=lambda trial: trial.ulps), examples=len(trials))
 
 
-def _attempt(function: Callable[[tuple[Any, ...]], Any], values: tuple[Any, ...]) -> float:
+def _worst_part(arguments: dict[str, Any], got: list[float], expected: list[float]) -> WorstCase:
+    def ulps(part: int) -> float:
+        return math.inf if math.isnan(got[part]) else abs(_rank(got[part]) - _rank(expected[part]))
+
+    part = max((part for part, value in enumerate(expected) if not math.isnan(value)), key=ulps)
+    return WorstCase(arguments, got[part], expected[part], ulps(part), 1, part if len(expected) > 1 else None)
+
+
+def _doubles(result: Any, role: str) -> list[float]:
+    """One number, or each of several, such as the ends of an interval."""
+    try:
+        is_several = isinstance(result, Iterable) and getattr(result, "ndim", 1) > 0
+        return [float(part) for part in (result if is_several else [result])]
+    except (TypeError, ValueError):
+        raise InputError(f"the {role} gave {inputs.shown(result)}; it must give a number, or several") from None
+
+
+def _attempt(function: Callable[[tuple[Any, ...]], Any], values: tuple[Any, ...], parts: int) -> list[float]:
     """Functions in Python raise these two where those in C give NaN."""
     try:
         result = function(values)
     except (ArithmeticError, ValueError):
-        return math.nan
-    return float(result)
+        return [math.nan] * parts
+    if len(got := _doubles(result, "function")) != parts:
+        raise InputError(f"the function and the reference must give as many numbers, but gave {len(got)} and {parts}")
+    return got
 
 
 def _caller(function: Callable[..., Any], role: str, names: list[str]) -> Callable[[tuple[Any, ...]], Any]:

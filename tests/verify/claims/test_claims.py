@@ -7,12 +7,16 @@ import sympy
 
 import verify
 from proofs.claims import parse
-from verify.claims.deciding import PROVER, REFUTER, Race, _result
+from verify.claims.deciding import _result
 from verify.claims.proving import Failure
+from verify.claims.racing import Race, Side
 from verify.claims.sides import Proven, _from_boxes
-from verify.claims.workers import Finished
+from verify.evaluate.gate import Fault
 from verify.search.results import ClaimResult, Findings
+from verify.workers.children import Finished
 
+PROVER, REFUTER = Side
+CLAIM = parse("x > 0")
 BLANK = ClaimResult("x > 0", (), (), "undecided")
 PROOF = Proven((), (), (), {"x": "1"})
 BOTH_FINISHED = {PROVER: Finished(), REFUTER: Finished()}
@@ -80,20 +84,22 @@ def test_bad_input_is_refused_before_any_work(options, message):
 
 
 def test_a_prover_that_gave_up_is_not_said_to_have_run_out_of_time():
-    race = Race(None, Failure("no tactic found a proof", stuck="x > 0"), Findings(example={}))
-    result = _result(BLANK, race, "the time limit")
+    race = Race(CLAIM, failure=Failure("no tactic found a proof", stuck="x > 0"), findings=Findings(example={}))
+    result = _result(BLANK, race, 30)
     assert (result.reason, result.stuck) == ("no tactic found a proof, and no counterexample was found", ("x > 0",))
 
 
-@pytest.mark.parametrize("fault", ["witness", "undefined_at"])
-def test_a_proof_never_outranks_a_certified_fault(fault):
-    findings = Findings(example={"x": "1"}, **{fault: {"x": "0"}})
-    assert _result(BLANK, Race(PROOF, None, findings, finished=BOTH_FINISHED), "the limit").verdict == "undecided"
+@pytest.mark.parametrize("missing", ["", "x != 0"])
+def test_a_proof_never_outranks_a_certified_fault(missing):
+    findings = Findings(example={"x": "1"}, fault=Fault(CLAIM, {"x": "0"}, "it fails", missing))
+    assert (
+        _result(BLANK, Race(CLAIM, proven=PROOF, findings=findings, finished=BOTH_FINISHED), 30).verdict == "undecided"
+    )
 
 
 def test_a_side_that_crashed_is_reported():
-    race = Race(findings=Findings(example={}), finished={PROVER: Finished("MemoryError"), REFUTER: Finished()})
-    assert _result(BLANK, race, "the limit").tried[-1] == "The prover failed: MemoryError"
+    race = Race(CLAIM, findings=Findings(example={}), finished={PROVER: Finished("MemoryError"), REFUTER: Finished()})
+    assert _result(BLANK, race, 30).tried[-1] == "The prover failed: MemoryError"
 
 
 def test_boxes_name_the_ranges_on_either_side_of_a_tight_point():

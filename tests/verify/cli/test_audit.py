@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from verify.audit.workers import Crew
 from verify.cli.main import main
+from verify.workers.crew import Crew
 
 
 def test_a_misprint_is_a_finding_and_not_a_failure(capsys):

@@ -5,12 +5,12 @@ import pytest
 
 from proofs.claims import parse
 from verify import InputError
-from verify.claims.sides import proved_equal
+from verify.claims.sides import theorems_for
 from verify.search.refuter import Refuter
 
 
 def findings(statement, given="", integers=""):
-    *_, last = Refuter(parse(statement, given, integers), proved_equal, batches=1).run()
+    *_, last = Refuter(parse(statement, given, integers), theorems_for, batches=1).run()
     return last
 
 

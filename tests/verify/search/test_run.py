@@ -12,12 +12,13 @@ import joblib
 import pytest
 
 from tests.shares import is_long_run
-from verify import InputError, Undecided, parallel
+from verify import InputError, Undecided
 from verify.cli.main import main
 from verify.search.catalog import named_property
 from verify.search.run import search
 from verify.search.statements import statement_property
 from verify.search.trials import trials
+from verify.workers import pool
 
 OUTSIDE_THE_HYPOTHESES = [
     ("proposition-1", "r", "1", "1.001"),
@@ -62,7 +63,7 @@ def test_the_strategies_go_where_things_break():
 
 
 def test_a_seed_repeats_the_run_on_any_number_of_cores_and_on_a_cluster(monkeypatch, dask_cluster):
-    monkeypatch.setattr(parallel, "START_SECONDS", 0)
+    monkeypatch.setattr(pool, "START_SECONDS", 0)
     first = search("lemma-4", examples=260, seed=7, jobs=1)
     assert (first.verdict, first.examples, first.undecided) == ("none-found", 260, 0)
     assert search("lemma-4", examples=260, seed=7, jobs=2) == first

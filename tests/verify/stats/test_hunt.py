@@ -91,3 +91,14 @@ def test_it_loads_hypothesis_late_and_writes_nothing(tmp_path):
     )
     done = subprocess.run([sys.executable, "-c", program], cwd=tmp_path, capture_output=True, text=True)
     assert (done.stdout, done.stderr, list(tmp_path.iterdir())) == ("0\n", "", [])
+
+
+def test_of_several_numbers_the_worst_is_named():
+    found = stats.worst_case(lambda x: (x, nudged(2 * x, 5)), lambda x: [x, 2 * x], x=(1, 2), examples=5)
+    assert (found.part, found.ulps, found.expected) == (1, 5, 2 * found.arguments["x"])
+
+
+@pytest.mark.parametrize(("function", "message"), [(lambda x: (x, x), "gave 2 and 1"), (lambda x: None, "gave None")])
+def test_results_that_cannot_be_compared_are_bad_input(function, message):
+    with pytest.raises(InputError, match=message):
+        stats.worst_case(function, identity, x=(1, 2))

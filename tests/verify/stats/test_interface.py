@@ -115,3 +115,11 @@ def test_beta_and_gamma_have_densities_and_log_tails(method):
     assert str(getattr(Beta(2.5, 4), method)(0.3)) == str(getattr(stats.beta, method)("0.3", 2.5, 4, digits=30))
     assert str(getattr(Gamma(2.5, rate=4), method)(3)) == str(getattr(stats.gamma, method)(3, 2.5, 0, 0.25, digits=30))
     assert Gamma(1, rate=4).pdf(0) == 4
+
+
+def test_a_missing_value_of_pandas_is_nan():
+    import pandas
+
+    found = stats.binom.cdf(pandas.Series([0, None], dtype="Int64"), 2, 0.5)
+    assert found[0] == 0.25 and math.isnan(found[1])
+    assert math.isnan(stats.norm.cdf(0, loc=pandas.NA))

@@ -1,66 +1,19 @@
-"""Child processes that take one task after another, each with its own time limit."""
+"""Groups of jobs, shared among children that last from one job to the next."""
 
 import os
-import threading
-import time
 from collections import Counter, deque
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import suppress
 from dataclasses import dataclass
-from fractions import Fraction
-from functools import cached_property, partial
-from importlib import import_module
-from queue import SimpleQueue
-from typing import Any, Generic, TypeVar
+from functools import cached_property
+from queue import Empty, SimpleQueue
+from typing import Generic, TypeVar
 
-from verify.claims.workers import Finished, Task, Workers
-from verify.parallel import MOST_JOBS, available_jobs
+from verify.workers.children import POLL_SECONDS, Worker
+from verify.workers.pool import MOST_JOBS, available_jobs
 
 Result = TypeVar("Result")
-
-
-class Worker:
-    """The child keeps what it has loaded and proved. It is replaced only after a task that did not run its course."""
-
-    def __init__(self) -> None:
-        self._child: Workers | None = None
-        self._stack, self._lock, self._is_closed = ExitStack(), threading.RLock(), False
-
-    def run(self, task: Task, seconds: Fraction) -> Iterator[Any]:
-        """Every message, up to a `Finished`. Raises TimeoutError, and any InputError that the task raised."""
-        try:
-            child = self._child or self._started()
-            child.assign(0, task, time.monotonic() + float(seconds))
-            while not isinstance(message := child.receive()[1], Finished):
-                yield message
-        except TimeoutError:
-            self._stop()
-            raise
-        if message.failure:
-            self._stop()
-        yield message
-
-    def close(self) -> None:
-        """From any thread. A task in progress ends at once."""
-        with self._lock:
-            self._is_closed = True
-            self._stop()
-
-    def _started(self) -> Workers:
-        with self._lock:
-            if self._is_closed:
-                raise InterruptedError
-            child = self._child = self._stack.enter_context(Workers([partial(_load, "verify.audit.run")]))
-        # Starting is charged to no task, or one that ran out of time would cost the next its turn.
-        if failure := child.receive()[1].failure:
-            raise ChildProcessError(f"a worker process could not start: {failure}")
-        return child
-
-    def _stop(self) -> None:
-        with self._lock:
-            self._child = None
-            self._stack.close()
 
 
 @dataclass(frozen=True)
@@ -74,8 +27,8 @@ class Job(Generic[Result]):
 class Crew(Generic[Result]):
     """A worker for each core. Half of them prefer the jobs that share lemmas, so that few are proved twice."""
 
-    def __init__(self, jobs: int | None) -> None:
-        self._jobs, self._workers, self._idle = jobs, list[Worker](), list[int]()
+    def __init__(self, jobs: int | None, module: str) -> None:
+        self._jobs, self._module, self._workers, self._idle = jobs, module, list[Worker](), list[int]()
         self._threads, self._finished = ThreadPoolExecutor(MOST_JOBS), SimpleQueue[Future[tuple[int, str]]]()
         self._waiting = [deque[tuple[str, dict[int, Job[Result]]]]() for _ in range(2)]
         self._results, self._left, self._done = dict[str, dict[int, Result]](), Counter[str](), deque[str]()
@@ -96,7 +49,7 @@ class Crew(Generic[Result]):
                 own, other = self._waiting[place % 2], self._waiting[1 - place % 2]
                 work = self._threads.submit(self._work, place, *(own.popleft() if own else other.pop()))
                 work.add_done_callback(self._finished.put)
-            place, name = self._finished.get().result()
+            place, name = self._next_finished().result()
             self._idle.append(place)
             self._left[name] -= 1
             self._done += [] if self._left[name] else [name]
@@ -108,6 +61,11 @@ class Crew(Generic[Result]):
             worker.close()
         self._threads.shutdown()
 
+    def _next_finished(self) -> Future[tuple[int, str]]:
+        while True:
+            with suppress(Empty):
+                return self._finished.get(timeout=POLL_SECONDS)
+
     @cached_property
     def _cores(self) -> int:
         most = min(self._jobs or MOST_JOBS, os.cpu_count() or 1)
@@ -117,15 +75,10 @@ class Crew(Generic[Result]):
     def _hired(self) -> bool:
         if not self._workers or len(self._workers) < self._cores:
             self._idle.append(len(self._workers))
-            self._workers.append(Worker())
+            self._workers.append(Worker(self._module))
         return bool(self._idle)
 
     def _work(self, place: int, name: str, batch: Mapping[int, Job[Result]]) -> tuple[int, str]:
         for index, job in batch.items():
             self._results[name][index] = job.run(self._workers[place])
         return place, name
-
-
-def _load(module: str) -> tuple[()]:
-    import_module(module)
-    return ()

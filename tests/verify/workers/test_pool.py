@@ -7,13 +7,15 @@ import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
+from types import SimpleNamespace
 
 import joblib
 import psutil
 import pytest
 
-from verify import InputError, parallel
-from verify.parallel import ordered_map
+from verify import InputError
+from verify.workers import pool
+from verify.workers.pool import ordered_map
 
 pytestmark = pytest.mark.filterwarnings("error")
 several_cores = pytest.mark.skipif(joblib.cpu_count() < 2, reason="one core starts no workers")
@@ -36,8 +38,10 @@ def test_short_work_and_one_job_stay_in_this_process():
 @several_cores
 @pytest.mark.parametrize(("items", "moves"), [(range(3), False), (range(40), True), ((k for k in range(5)), True)])
 def test_work_moves_to_workers_once_enough_is_left(items, moves, monkeypatch):
-    monkeypatch.setattr(parallel, "START_SECONDS", 0.02)
-    found = list(ordered_map(lambda _: time.sleep(0.011) or os.getpid(), items))
+    # On this clock, each item takes just over half of what it costs to start workers.
+    clock = itertools.count(step=0.55 * pool.START_SECONDS)
+    monkeypatch.setattr(pool, "time", SimpleNamespace(perf_counter=clock.__next__))
+    found = list(ordered_map(lambda _: os.getpid(), items))
     assert found[0] == os.getpid()
     assert (found[-1] != os.getpid()) == moves
 
@@ -69,7 +73,7 @@ def test_a_slow_reader_holds_the_workers_back():
         assert list(itertools.islice(results, 200)) == list(range(200))
         read = next(items)
         time.sleep(0.2)
-        assert next(items) == read + 1 < 3 * 2 * parallel.BATCHES_PER_WORKER * parallel.LARGEST_BATCH
+        assert next(items) == read + 1 < 3 * 2 * pool.BATCHES_PER_WORKER * pool.LARGEST_BATCH
 
 
 @several_cores
@@ -85,9 +89,9 @@ def test_inside_other_pools():
 
     with ThreadPoolExecutor(3) as threads:
         assert list(threads.map(first_hundred, range(3))) == [list(range(100))] * 3
-    with multiprocessing.get_context("spawn").Pool(1) as pool:
-        code = "list(__import__('verify.parallel').parallel.ordered_map(abs, [-1, -2], 2, at_once=True))"
-        assert pool.apply(eval, (code,)) == [1, 2]
+    with multiprocessing.get_context("spawn").Pool(1) as other:
+        code = "list(__import__('verify.workers.pool').workers.pool.ordered_map(abs, [-1, -2], 2, at_once=True))"
+        assert other.apply(eval, (code,)) == [1, 2]
 
     def stays(_):
         return set(ordered_map(lambda _: os.getpid(), "abc", at_once=True)) == {os.getpid()}
@@ -104,7 +108,7 @@ def test_on_a_dask_cluster(dask_cluster):
 
 SCRIPT = """
 import time
-from verify.parallel import ordered_map
+from verify.workers.pool import ordered_map
 try:
     for _ in ordered_map(time.sleep, [0] + [60] * 9, 2, at_once=True):
         print("working", flush=True)
@@ -134,3 +138,18 @@ def test_no_worker_outlives_its_parent(stop, started, tmp_path):
                 os.killpg(parent.pid, signal.SIGKILL)
     if stop == signal.SIGINT:
         assert printed == ("interrupted\n", "")
+
+
+def test_a_worker_ends_with_its_parent_where_getppid_never_changes():
+    with subprocess.Popen(
+        [sys.executable, "-c", "input()"], stdin=subprocess.PIPE, stderr=subprocess.DEVNULL
+    ) as parent:
+        code = (
+            "import os, time; from verify.workers.pool import _watch_parent\n"
+            f"os.getppid = lambda: {parent.pid}; _watch_parent({parent.pid})\n"
+            "time.sleep(0.3); print(flush=True); time.sleep(60)"
+        )
+        with subprocess.Popen([sys.executable, "-c", code], stdout=subprocess.PIPE) as worker:
+            assert worker.stdout.readline()
+            parent.kill()
+            assert worker.wait(20) == 1

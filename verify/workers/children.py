@@ -15,9 +15,12 @@ import threading
 import time
 import traceback
 from collections import deque
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
+from fractions import Fraction
+from functools import partial
+from importlib import import_module
 from typing import IO, Any, Self, cast
 
 from verify.certified.errors import InputError
@@ -26,6 +29,8 @@ Task = Callable[[], Iterable[Any]]
 
 # A child whose parent was killed during a C call cannot notice; it stops itself this long after its deadline.
 GRACE_SECONDS = 1.0
+# On Windows, Ctrl-C does not end a wait for a lock, so no wait is longer than this.
+POLL_SECONDS = 0.1
 # Children run this many messages ahead of their reader, and then wait.
 BACKLOG = 4
 # Proofs make many small terms and few cycles. Collecting this seldom saves a seventh of their time.
@@ -78,8 +83,9 @@ class Workers:
         """
         sources = range(len(self._inboxes)) if source is None else [source]
         with self._changed:
-            remaining = self._remaining()
-            if remaining == 0 or not self._changed.wait_for(lambda: any(self._inboxes[i] for i in sources), remaining):
+            while (remaining := self._remaining()) != 0 and not any(self._inboxes[i] for i in sources):
+                self._changed.wait(min(remaining or POLL_SECONDS, POLL_SECONDS))
+            if remaining == 0:
                 raise TimeoutError
             index = max(sources, key=lambda i: len(self._inboxes[i]))
             message = self._inboxes[index].popleft()
@@ -108,7 +114,9 @@ class Workers:
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
             env={**os.environ, "PYTHONPATH": os.pathsep.join(map(str, sys.path)), "PYTHONHASHSEED": "0"},
-            start_new_session=True,  # Ctrl-C reaches the parent alone, which then stops its children.
+            # Ctrl-C reaches the parent alone, which then stops its children. Each system has its own way to say so.
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
         self._children.append(child)
         relay = threading.Thread(target=self._relay, args=(child, request, inbox), daemon=True)
@@ -127,6 +135,58 @@ class Workers:
             self._changed.wait_for(lambda: self._stopped or len(inbox) < BACKLOG)
             inbox.append(message)
             self._changed.notify_all()
+
+
+class Worker:
+    """A child that loads `module`, and then takes one task after another, each with its own time limit.
+
+    It keeps what it has loaded and proved, and is replaced only after a task that did not run its course.
+    """
+
+    def __init__(self, module: str) -> None:
+        self._module = module
+        self._child: Workers | None = None
+        self._stack, self._lock, self._is_closed = ExitStack(), threading.RLock(), False
+
+    def run(self, task: Task, seconds: Fraction) -> Iterator[Any]:
+        """Every message, up to a `Finished`. Raises TimeoutError, and any InputError that the task raised."""
+        try:
+            child = self._child or self._started()
+            child.assign(0, task, time.monotonic() + float(seconds))
+            while not isinstance(message := child.receive()[1], Finished):
+                yield message
+        except TimeoutError:
+            self._stop()
+            raise
+        if message.failure:
+            self._stop()
+        yield message
+
+    def close(self) -> None:
+        """From any thread. A task in progress ends at once."""
+        with self._lock:
+            self._is_closed = True
+            self._stop()
+
+    def _started(self) -> Workers:
+        with self._lock:
+            if self._is_closed:
+                raise InterruptedError
+            child = self._child = self._stack.enter_context(Workers([partial(_load, self._module)]))
+        # Starting is charged to no task, or one that ran out of time would cost the next its turn.
+        if failure := child.receive()[1].failure:
+            raise ChildProcessError(f"a worker process could not start: {failure}")
+        return child
+
+    def _stop(self) -> None:
+        with self._lock:
+            self._child = None
+            self._stack.close()
+
+
+def _load(module: str) -> tuple[()]:
+    import_module(module)
+    return ()
 
 
 def _send(child: subprocess.Popen[bytes], request: bytes) -> None:

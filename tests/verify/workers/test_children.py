@@ -9,7 +9,7 @@ import pytest
 
 from verify.certified.errors import InputError
 from verify.certified.inputs import count
-from verify.claims.workers import Finished, Workers
+from verify.workers.children import Finished, Workers
 
 
 def stuck_in_c():
