@@ -68,7 +68,7 @@ def _head(text: str) -> list[str]:
 
 
 def _definition(name: str, parameters: list[str], text: str, known: Mapping[str, Definition]) -> Definition:
-    names = Names(known)
+    names = Names(known, parameters)
     reader = Reader(Source(BODY, text), Budget(), names)
     body = reader.expression(OR)
     reader.finish()

@@ -6,13 +6,14 @@ from dataclasses import replace
 from typing import TypeVar
 
 from proofs.claims.errors import ClaimError, Source
+from proofs.claims.expansion import naming_parameters, written_out
 from proofs.claims.limits import DEEPEST, TOO_DEEP, Budget
 from proofs.claims.names import CONSTANTS, Definition, Names, plain_name
 from proofs.claims.tokens import SLIPS, Token, exact_value, tokens
 from proofs.claims.vocabulary import BY_NAME, EVERYDAY_WORDS, INFINITY_ADVICE, call, operation, takes, unknown_function
 from proofs.kernel.functions import Function
 from proofs.kernel.language import eq, ne, oo
-from proofs.kernel.terms import Term, as_term, function, node, substitute, variable
+from proofs.kernel.terms import Term, as_term, function, node, variable
 from proofs.notation import CHAINED, REVERSED
 
 Made = TypeVar("Made")
@@ -155,7 +156,7 @@ class Reader:
         constant, own = CONSTANTS.get(plain_name(name.text)), self.names.defined.get(plain_name(name.text))
         if own and not own.parameters:
             self.names.meet(*sorted(own.body.free))
-            return self.placed(name, self.budget.admit_whole, own.body)
+            return self.written_out(name, own, [])
         return self.built(name, node, constant) if constant else self.variable(name)
 
     def variable(self, name: Token) -> Term:
@@ -177,7 +178,8 @@ class Reader:
         if text in self.names.defined:
             return self.expansion(name, self.names.defined[text])
         if text not in BY_NAME:
-            raise self.error(unknown_function(text), name)
+            as_variable = re.search(rf"\b{re.escape(name.text)}\b(?!\s*\()", self.source.text)
+            raise self.error(unknown_function(text, bool(as_variable) or text in self.names.looks), name)
         record, bracket = BY_NAME[text], self.advance()
         self.placed(name, self.names.function, text)
         if record.sorts[:1] == ("M",):
@@ -207,8 +209,11 @@ class Reader:
         if len(args) != len(own.parameters):
             count = f"{len(args)} argument{'s' * (len(args) != 1)}"
             raise self.error(f"{own.name} cannot take {count}; write {own.usage}", name)
-        written_out = substitute(own.body, dict(zip(own.parameters, args, strict=True)))
-        return self.placed(name, self.budget.admit_whole, written_out)
+        self.names.bound.update(args[own.parameters.index(each)].name for each in naming_parameters(own))
+        return self.written_out(name, own, args)
+
+    def written_out(self, name: Token, own: Definition, args: list[Term]) -> Term:
+        return self.placed(name, lambda: self.budget.admit_whole(written_out(own, args, self.names.parameters)))
 
     def skip_rate_keyword(self, record: Function, place: int) -> None:
         if self.token.kind == "keyword":

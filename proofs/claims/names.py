@@ -1,7 +1,7 @@
 """The names of one claim: which spellings are one variable, and which could be taken for each other."""
 
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from proofs.claims.errors import ClaimError, quoted
@@ -50,8 +50,9 @@ class Definition:
 
 
 class Names:
-    def __init__(self, defined: Mapping[str, Definition] | None = None) -> None:
+    def __init__(self, defined: Mapping[str, Definition] | None = None, parameters: Collection[str] = ()) -> None:
         self.defined = defined or {}
+        self.parameters = parameters  # of the definition that is being read, if one is
         self.spellings: dict[str, str] = {}  # of each variable, by its look
         self.looks: dict[str, str] = {}  # likewise of their names, and of those that definitions bring in
         self.called: set[str] = set()

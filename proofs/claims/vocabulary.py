@@ -17,6 +17,9 @@ _SPELLINGS = {
     "log10 log2": "log(x)/log(base)",
     "log1p": "log(1 + x)",
     "expm1": "exp(x) - 1",
+    "sinh": "(exp(x) - exp(-x))/2",
+    "cosh": "(exp(x) + exp(-x))/2",
+    "tanh": "(exp(2*x) - 1)/(exp(2*x) + 1)",
     "pow power": "x**y",
     "fabs": USAGE["abs"],
     "ceiling": USAGE["ceil"],
@@ -59,10 +62,12 @@ INSTEAD |= {name.lower(): usage for name, usage in USAGE.items()}
 INFINITY_ADVICE = "oo can only end a Sum or an Integral, or be where a Limit goes; every variable is finite already"
 
 
-def unknown_function(name: str) -> str:
+def unknown_function(name: str, is_variable: bool = False) -> str:
     """What to type in place of a call to `name`. A name that merely resembles one of ours may mean anything."""
-    advice = INSTEAD.get(name.lower()) or "* for a product; `verify claim --help` lists the functions"
-    return f"unknown function {quoted(name)}; write {advice}"
+    product = f"{name}*(...) for a product" if is_variable or len(name) == 1 else None
+    advice = product if is_variable else INSTEAD.get(name.lower(), product)
+    ending = f"write {advice}" if advice else "`verify claim --help` lists the functions"
+    return f"there is no function {quoted(name)}; {ending}"
 
 
 def takes(record: Function, count: int) -> bool:

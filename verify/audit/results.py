@@ -82,7 +82,7 @@ class Row:
 
     The verdict rests on `evidence`. What stands `beside` it cannot raise the verdict, only undo it. `formula` is the
     claim, the number or the table's file as it was typed, and `given` its conditions. In `formal` the definitions are
-    written out.
+    written out, and `read_as` says so in words wherever that differs from what was typed.
     """
 
     id: str
@@ -101,6 +101,7 @@ class Row:
     main: bool = False
     expect: Verdict | None = None
     assumed: bool = False
+    read_as: str = ""
 
     @property
     def status(self) -> int:

@@ -1,6 +1,7 @@
 """One audit, from a file or the names of claims to their verdicts."""
 
 import os
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import closing
 from fractions import Fraction
@@ -110,4 +111,16 @@ def _row(entry: Entry, outcomes: Sequence[Outcome]) -> Row:
         main=entry.main,
         expect=entry.expect,
         assumed=entry.assume,
+        read_as=_read_as(entry),
     )
+
+
+def _read_as(entry: Entry) -> str:
+    """Nothing if only the spacing, or the splitting of a range in two, differs from what was typed."""
+    if entry.claim is None:
+        is_same = entry.value is None or str(entry.value).replace(" ", "") == entry.formula.replace(" ", "")
+        return "" if is_same else str(entry.value)
+    given = ", ".join(map(str, entry.claim.statement.conditions))
+    if set(re.findall(r"\w+", given)) != set(re.findall(r"\w+", entry.given)) - {"and"}:
+        return f"{entry.claim.statement.conclusion}, given {given}"
+    return entry.claim.read_as or ""

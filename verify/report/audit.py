@@ -181,6 +181,7 @@ def row_text(row: Row) -> str:
     indent = VERDICT_WIDTH + 1
     place = "; ".join(filter(None, [row.where, f"expected: {row.expect}" * bool(row.expect and row.status)]))
     lines = [row.statement, *[row.formula] * bool(row.formal and row.formula != row.statement), conditions_text(row)]
+    lines += [f"Read as: {row.read_as}"] if row.read_as else []
     lines += [f"True value: {row.number.value}"] if row.number else []
     lines += [f"Omitted conditions: {'; '.join(row.conditions)}"] if row.conditions else []
     lines += [f"- {text}" for outcome in row.evidence for text in (outcome.text, *map(printable, outcome.reading))]
@@ -215,6 +216,7 @@ def _row_json(row: Row) -> dict[str, object]:
         "theorems": [theorem.name for theorem in row.theorems],
         "examples": sum(searches) if searches else None,
         "formula": row.formula or None,
+        "read_as": row.read_as or None,
         "main": row.main,
         "expect": row.expect,
         "assumed": row.assumed,

@@ -69,7 +69,7 @@ def test_a_theorem_comes_back_as_a_claim(name):
         (x + 1, "comparison"),
         (None, "comparison"),
         (b"x > 0", "comparison"),
-        (sympy.sin(x) < 2, "unknown function"),
+        (sympy.sin(x) < 2, "there is no function"),
         (Eq(x, sympy.I), "not a real number"),
         (Eq(x, oo), "can only end"),
         (Symbol("x", positive=True) > x, "two different symbols"),

@@ -35,7 +35,7 @@ def test_what_may_mean_something_else_is_refused(claim, advice):
 
 @pytest.mark.parametrize("name", ["trigamma", "normal_sf", "beta_cfd", "gamma_fn"])
 def test_no_advice_is_given_by_resemblance(name):
-    with pytest.raises(ClaimError, match=r"write \* for a product"):
+    with pytest.raises(ClaimError, match="lists the functions"):
         parse(f"{name}(x) > 0")
 
 

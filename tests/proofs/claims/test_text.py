@@ -193,3 +193,19 @@ def test_reading_text_loads_neither_sympy_nor_z3():
 def test_a_superscript_letter_is_not_read_as_part_of_a_name(text):
     with pytest.raises(ClaimError, match="for a power"):
         parse(text)
+
+
+@pytest.mark.parametrize(
+    ("statement", "advice"),
+    [
+        ("zeta(s) > 1", "`verify claim --help` lists"),
+        ("cosh(x) >= 1", "write (exp(x) + exp(-x))/2"),
+        ("zeta(1 - zeta) < 1", "write zeta*(...) for a product"),
+        ("psi(1 - psi) < 1", "write psi*(...) for a product"),
+        ("n(k + 1) > 0", "write n*(...) for a product"),
+    ],
+)
+def test_a_product_is_suggested_only_for_what_may_be_a_variable(statement, advice):
+    with pytest.raises(ClaimError, match="there is no function") as raised:
+        parse(statement)
+    assert advice in str(raised.value)

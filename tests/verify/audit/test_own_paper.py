@@ -15,7 +15,7 @@ import pytest
 from verify.audit import Audit, Row, audit
 from verify.audit.results import Outcome, Settings
 from verify.cli.main import main
-from verify.report.audit import summary_text
+from verify.report.audit import full_text, summary_text
 
 DOCS = Path(__file__).parents[3] / "docs"
 SETTINGS = Settings(15, 0)
@@ -113,3 +113,21 @@ def test_the_remark_of_the_dlmf_fails_where_mpmath_says_so():
     a, b, x = (mpmath.mpf(found.evidence[0].claim.witness[name]) for name in "abx")
     second = x**a * (1 - x) ** b / (a * mpmath.beta(a, b)) / (1 - (a + b) * x / (a + 1))
     assert second < mpmath.betainc(a, b, 0, x, regularized=True)
+
+
+def test_each_formula_is_shown_as_it_was_read(paper):
+    path = paper(
+        '[define]\n"mean(f, t)" = "Integral(f, (t, 0, 1))"\n"unit(p)" = "0 < p < 1"\n',
+        {"id": "false", "statement": "mean(t**2, t) == mean(t, t)**2"},
+        {"id": "ranged", "statement": "p*p < p", "given": "unit(p)"},
+        {"id": "plain", "statement": "p*p<p", "given": "0<p<1"},
+        '[[number]]\nid = "third"\nvalue = "mean(s**2, s)"\nprinted = "0.333"\n',
+    )
+    result = audit(path)
+    assert [(each.verdict, each.read_as) for each in result.rows] == [
+        ("refuted", "Integral(t**2, (t, 0, 1)) == Integral(t, (t, 0, 1))**2"),
+        ("proved", "p*p < p, given 0 < p, p < 1"),
+        ("proved", ""),
+        ("certified", "Integral(s**2, (s, 0, 1))"),
+    ]
+    assert full_text(result).count("Read as: ") == 3
