@@ -70,9 +70,8 @@ def _kind_of_archive(file: IO[bytes]) -> str:
     is_word = "word/document.xml" in sizes
     if not is_word and "xl/workbook.xml" not in sizes:
         raise InputError(f"the file is a zip archive, such as ods, odt, xlsb or pptx; save it as {FORMATS}")
-    size, limit = (
-        (sizes["word/document.xml"], MAX_DOCUMENT_BYTES) if is_word else (sum(sizes.values()), MAX_UNPACKED_BYTES)
-    )
+    text_size = sizes.get("word/document.xml", 0) + sizes.get("word/styles.xml", 0)
+    size, limit = (text_size, MAX_DOCUMENT_BYTES) if is_word else (sum(sizes.values()), MAX_UNPACKED_BYTES)
     if size > limit:
         raise InputError(f"the file unpacks to {size >> 20:,} MB, and the most that can be read is {limit >> 20:,} MB")
     return "word" if is_word else "workbook"

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from verify.certified.errors import InputError
 from verify.tables.formats.number_formats import displayed
+from verify.tables.formats.runs import AS_SEEN, UNKNOWN
 
 # As in a workbook.
 MAX_ROWS, MAX_COLUMNS = 1_048_576, 16_384
@@ -17,21 +18,26 @@ MAX_SPANNED_CELLS = 100_000
 PARAGRAPHS_ABOVE, PARAGRAPHS_BELOW = 2, 8
 
 IS_PICTURE = "it is a picture, which cannot be read"
+CUT_OFF = "the file ends inside a table, so rows or digits may be missing; save or download it again"
 
 CAPTION = re.compile(
     r"\W*(?:supplementary |e)?(?:table|tab\.|tabelle|tableau|tabla) ?[A-Z]?(?:[0-9]+(?:[.-][0-9]+)*[a-z]?|[IVX]+)\b",
     re.I,
 )
+# Not a sentence that starts "Table 2 shows".
+_PICTURE_CAPTION = re.compile(rf"(?>{CAPTION.pattern})(?-i:(?!,? [a-z]))", re.I)
 FOOTNOTE = re.compile(
     r"[*†‡§¶^#]|[(\[]\w[)\]]|[a-z][ .):]|\W*(?:notes?|abbreviations?|sources?|values|data|CIs?)\b", re.I
 )
 
 # Unicode normalisation would not do: it turns a footnote's superscript into one more digit.
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
-_PLAIN_SIGNS = {
+_SIGNS = {
     **_FULL_WIDTH,
-    **str.maketrans("\u00a0\u2009\u202f\u2007\u3000\t\n\r−·∙’—‒‐‑", "        -..'––--", "\u200b\u200e\u200f\ufeff\x1a"),
+    **dict.fromkeys([*range(0x2000, 0x200B), *map(ord, "\u00a0\u202f\u205f\u3000\u2028\t\n\r")], " "),
+    **str.maketrans("−﹣·∙⋅’—‒‐‑∗⁎⩽⩾⁄∕", "--...'––--**≤≥//", "\x1a"),
 }
+_PLAIN_SIGNS = _SIGNS | {code: sign and sign.translate(_SIGNS) for code, sign in AS_SEEN.items()}
 
 
 class Formatted(NamedTuple):
@@ -80,10 +86,17 @@ class Grid:
         return IS_PICTURE in self.remarks
 
 
+PICTURE = Grid((), remarks=(IS_PICTURE,))
+
+
 class MergedCell(NamedTuple):
+    """HTML says how many `rows` a cell covers. Word has a cell in each of them, which `joins_above`."""
+
     text: str
     columns: int = 1
     rows: int = 1
+    joins_above: bool = False
+    first_column: int = 0  # It stands no further left than this.
 
 
 def stored(cell: object) -> object:
@@ -125,7 +138,10 @@ def quoted(cell: object, longest: int = 40) -> str:
 
 
 def spread(rows: Iterable[tuple[int, Sequence[MergedCell]]]) -> list[Record]:
-    """Rows with a cell in every place, from rows that leave out what a merged cell covers, as in HTML."""
+    """Rows with a cell in every place, from rows that leave out what a merged cell covers.
+
+    Only the first column keeps its indentation.
+    """
     records: list[Record] = []
     hanging: dict[int, tuple[str, int]] = {}  # By column: the text, and the index of its last row.
     spanned = 0
@@ -133,13 +149,19 @@ def spread(rows: Iterable[tuple[int, Sequence[MergedCell]]]) -> list[Record]:
         hanging = {column: held for column, held in hanging.items() if held[1] >= index}
         cells: dict[int, object] = {column: Spanned(text) for column, (text, _) in hanging.items()}
         column = 0
-        for text, width, height in merged:
+        above = records[-1].cells if records else ()
+        for text, width, height, joins_above, first_column in merged:
+            column = max(column, first_column)
             while column in cells:
                 column += 1
             if column + width > MAX_COLUMNS:
                 raise InputError(f"a table has over {MAX_COLUMNS:,} columns, which is the most that can be read")
+            if joins_above:
+                text = as_text(above[column]) if column < len(above) else ""
+            elif column:
+                text = text.lstrip()
             for place in range(column, column + width):
-                cells[place] = text if place == column else Spanned(text)
+                cells[place] = text if place == column and not joins_above else Spanned(text)
                 if height > 1:
                     hanging[place] = text, index + height - 1
         row = [cells.get(place, "") for place in range(max(cells, default=-1) + 1)]
@@ -168,7 +190,7 @@ def captioned(blocks: Iterable[Grid | str]) -> Iterator[Grid]:
         name = grid.name or next((found[0].strip("# *") for text in above if (found := CAPTION.match(text))), "")
         return replace(grid, name=name, below=(*grid.below, *notes[:PARAGRAPHS_BELOW]))
 
-    for block in blocks:
+    for block in _with_pictures(list(blocks)):
         if isinstance(block, str):
             between += [" ".join(block.split())] * bool(re.search(r"[^\d\s]", block))  # Not a page's number.
             continue
@@ -178,3 +200,13 @@ def captioned(blocks: Iterable[Grid | str]) -> Iterator[Grid]:
         last, between = replace(block, above=block.above or tuple(between[cut:][-PARAGRAPHS_ABOVE:])), []
     if last:
         yield finished(last, between[: divide([*between, "# "])])
+
+
+def _with_pictures(blocks: list[Grid | str]) -> Iterator[Grid | str]:
+    """A picture is a table if it has a table's caption, and no table comes next."""
+    blocks = [block for block in blocks if not isinstance(block, str) or block.strip()]
+    for before, block, after in zip(["", *blocks], blocks, [*blocks[1:], ""], strict=False):
+        if not (isinstance(block, str) and block.strip() == UNKNOWN):
+            yield block
+        elif isinstance(before, str) and isinstance(after, str) and _PICTURE_CAPTION.match(before):
+            yield PICTURE

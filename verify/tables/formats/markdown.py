@@ -4,24 +4,33 @@ import re
 from collections.abc import Iterator
 
 from markdown_it import MarkdownIt
-from markdown_it.token import Token
 
+from verify.certified.errors import InputError
 from verify.tables.formats import aligned, markup
-from verify.tables.formats.grid import Grid, Record
+from verify.tables.formats.css import Styles
+from verify.tables.formats.elements import parsed
+from verify.tables.formats.grid import CUT_OFF, Grid, Record
+from verify.tables.formats.markup_text import text_of
 
 FORMAT = "Markdown"
 
-_HTML_TABLE = re.compile(r"<table\b.*?(?:</table>|\Z)", re.I | re.S)
+# Code is matched only so that a tag or a comment within it is not.
+_HTML = re.compile(r"`[^`\n]+`|(?P<comment><!--.*?(?:-->|\Z))|(?P<table><table\b.*?(?:</table>|\Z))", re.I | re.S)
 _BAR = re.compile(r"(?<!\\)\|")
 _RULE = re.compile(r"(?=.*\|)[ |:]*-[-|: ]*")
-_MARKED = re.compile(r"[*_`<\[&\\$~]")
-_TAGS = {"<sup>": "^", "</sup>": " ", "<br>": " ", "<br/>": " ", "<br />": " "}
-_PARSER = MarkdownIt("commonmark")
+_MARKED = re.compile(r"[*_`<&\\$~^]|\]\(")
+# What GitHub and Pandoc add to CommonMark: formulas, footnotes, and raised and lowered text.
+_EXTENSIONS = re.compile(
+    r"(?<!\\)\$(?P<formula>[^\s$](?:[^$]*[^\s$\\])?)\$(?![0-9])|\[\^(?P<note>[^\]\s]+)\]"
+    r"|\^(?P<sup>[^\s^]+)\^|(?<!~)~(?P<sub>[^\s~]+)~(?![~0-9])"
+)
+_PARSER = MarkdownIt("commonmark").enable("strikethrough")
 
 
 def blocks(text: str) -> Iterator[Grid | str]:
+    text = _HTML.sub(lambda found: "\n" * found[0].count("\n") if found["comment"] else found[0], text)
     start, line = 0, 1
-    for table in _HTML_TABLE.finditer(text):
+    for table in (found for found in _HTML.finditer(text) if found["table"]):
         yield from _without_html(text[start : table.start()], line)
         yield from markup.blocks(table[0])
         start, line = table.end(), line + text.count("\n", start, table.end())
@@ -36,21 +45,30 @@ def _without_html(text: str, first: int) -> Iterator[Grid | str]:
     for rule, line in enumerate(lines):
         if rule > done and "|" in lines[rule - 1] and _RULE.fullmatch(line.strip()):
             end = next((at for at in range(rule, len(lines)) if "|" not in lines[at]), len(lines))
+            rows = [lines[at].strip() for at in range(rule + 1, end)]
+            if end == len(lines) and [row.endswith("|") for row in rows[-2:]] == [True, False]:
+                raise InputError(CUT_OFF)
             yield from aligned.blocks("\n".join(lines[done : rule - 1]), first + done)
-            yield Grid([Record(first + at, _cells(lines[at])) for at in range(rule - 1, end) if at != rule])
+            records = [Record(first + at, _cells(lines[at])) for at in range(rule - 1, end) if at != rule]
+            yield Grid(records, header_rows=1)
             done = end
     yield from aligned.blocks("\n".join(lines[done:]), first + done)
 
 
 def _cells(line: str) -> list[str]:
-    cells = _BAR.split(line.strip().removeprefix("|").removesuffix("|"))
-    return [_plain(cell.strip()) if _MARKED.search(cell) else cell.strip() for cell in cells]
+    stub, *others = (_plain(cell.strip(" \t")) for cell in _BAR.split(line.strip().removeprefix("|").removesuffix("|")))
+    return [stub, *map(str.strip, others)]
 
 
 def _plain(cell: str) -> str:
-    tokens = [token for inline in _PARSER.parseInline(cell) for token in inline.children or ()]
-    return "".join(map(_shown, tokens)).replace("$", "").replace("\\%", "%").strip()
+    if cell.isascii() and not _MARKED.search(cell):
+        return cell
+    page = _PARSER.renderInline(_EXTENSIONS.sub(_as_html, cell))
+    root = parsed(f"<p>{page}</p>".encode(errors="replace"), is_xml=False)
+    return text_of(root, Styles(root))
 
 
-def _shown(token: Token) -> str:
-    return _TAGS.get(token.content.lower(), "") if token.type == "html_inline" else token.content
+def _as_html(found: re.Match[str]) -> str:
+    if found["formula"]:  # As character references, which Markdown leaves alone.
+        return f"<tex-math>{''.join(f'&#{ord(sign)};' for sign in found['formula'])}</tex-math>"
+    return f"<sub>{found['sub']}</sub>" if found["sub"] else f"<sup>{found['sup'] or found['note']}</sup>"

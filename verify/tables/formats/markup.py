@@ -1,108 +1,126 @@
 """The tables of an HTML page or a JATS article."""
 
-import html
 import re
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import groupby, takewhile
 from typing import Any
-
-from lxml import etree
 
 from verify.certified.errors import InputError
 from verify.tables.formats import aligned
-from verify.tables.formats.grid import MAX_ROWS, Grid, MergedCell, spread
+from verify.tables.formats.css import Styles
+from verify.tables.formats.elements import name_of, parsed
+from verify.tables.formats.grid import CUT_OFF, PICTURE, Grid, MergedCell, spread
+from verify.tables.formats.markup_text import HEADINGS, PARAGRAPHS, PICTURES, UNSEEN, text_of
+from verify.tables.formats.runs import UNKNOWN
 
 FORMAT = "HTML or JATS"
 
-_UNSEEN = frozenset(["script", "style", "template", "head", "annotation", "tex-math"])
-_HEADINGS = frozenset(["h1", "h2", "h3", "h4", "h5", "h6", "title"])
-_PARAGRAPHS = _HEADINGS | {"p", "li", "caption", "figcaption", "label", "fn"}
-_BREAKS = _PARAGRAPHS | {"br", "break", "div", "td", "th"}
-
-
-def parsed(content: bytes, *, is_xml: bool) -> Any:
-    """libxml2 refuses nesting deeper than 256, and here expands and loads no entity."""
-    safely = {"encoding": "utf-8", "no_network": True, "remove_comments": True, "remove_pis": True}
-    parser = etree.XMLParser(resolve_entities=False, recover=True, **safely) if is_xml else etree.HTMLParser(**safely)
-    root = etree.fromstring(content, parser)
-    for error in parser.error_log:
-        # Past a fatal error, other than an entity that only the unread DTD defines, part of the file may be lost.
-        if error.level_name == "FATAL" and "ENTITY" not in error.type_name:
-            raise InputError(f"line {error.line} cannot be read: {error.message.partition(',')[0].strip()}")
-    return root
-
-
-def name_of(element: Any) -> str:
-    return element.tag.rpartition("}")[2].rpartition(":")[2] if isinstance(element.tag, str) else ""
+_EDGE = re.compile(r"<(t[dh]|/table|/body|/html)[\s>]", re.I)
 
 
 def blocks(text: str) -> Iterator[Grid | str]:
     is_jats = re.search(r"<table-wrap[ >]", text) and not re.search(r"(?i)<html[ >]", text)
     root = parsed(text.strip().encode(errors="replace"), is_xml=bool(is_jats)) if text.strip() else None
-    if root is not None:
-        yield from _blocks(root)
+    if root is None:
+        return
+    styles = Styles(root)
+    # In JATS, only what is wrapped with a table is about it.
+    for element in root.iter("{*}table-wrap", "{*}table") if is_jats else [root]:
+        if next(element.iterancestors("{*}table-wrap", "{*}table"), None) is None:
+            yield from _blocks(element, styles)
+    # The parser of HTML closes whatever is left open, and says nothing.
+    if not is_jats and any(not edge.startswith("/") for edge in _EDGE.findall(text)[-1:]):
+        raise InputError(CUT_OFF)
 
 
-def _blocks(element: Any) -> Iterator[Grid | str]:
+def _blocks(element: Any, styles: Styles) -> Iterator[Grid | str]:
     name = name_of(element)
-    holds_table = element.find(".//{*}table") is not None
+    holds_table = next(element.iterdescendants("{*}table", "{*}table-wrap"), None) is not None
     if name == "table-wrap":
-        above, below = (
-            tuple(_text(part) for parent in element if name_of(parent) in names for part in _paragraphs(parent))
-            for names in (("label", "caption"), ("table-wrap-foot",))
-        )
-        for table in element.iterfind(".//{*}table"):
-            yield Grid(_grid(table).records, above=above or ("",), below=below)
+        yield from _wrapped(element, styles)
         yield "# "  # The article's own text is no footnote.
     elif name == "table" and not holds_table:
-        yield _grid(element)
+        yield _grid(element, styles)
     elif name == "pre":
         yield from aligned.blocks("".join(element.itertext()))
-    elif name in _PARAGRAPHS and not holds_table:
-        yield "# " * (name in _HEADINGS) + _text(element)
-    elif name not in _UNSEEN:
+    elif name in PICTURES:
+        yield UNKNOWN
+    elif name in PARAGRAPHS and not holds_table:
+        yield "# " * (name in HEADINGS) + text_of(element, styles)
+    elif name not in UNSEEN:
         if name == "table":  # Most that hold another are only the page's layout, and then state nothing.
-            yield _grid(element)
-        for child in element:
-            yield from _blocks(child)
+            yield _grid(element, styles)
+        for child in sorted(element, key=lambda child: name_of(child) != "figcaption"):
+            yield from _blocks(child, styles)
 
 
-def _paragraphs(element: Any) -> list[Any]:
+def _wrapped(wrap: Any, styles: Styles) -> Iterator[Grid]:
+    """The tables of a JATS table-wrap, with its caption and notes."""
+    above, below = (
+        tuple(text_of(part, styles).strip() for parent in wrap if name_of(parent) in names for part in _parts(parent))
+        for names in (("label", "caption"), ("table-wrap-foot",))
+    )
+    below += tuple(text_of(note, styles) for note in wrap.iterfind(".//{*}table//{*}fn/{*}p"))
+    grids = [_grid(table, styles) for table in wrap.iterfind(".//{*}table")]
+    if not grids and wrap.find(".//{*}graphic") is not None:
+        grids = [PICTURE]
+    return (replace(grid, above=above or ("",), below=below) for grid in grids)
+
+
+def _parts(element: Any) -> list[Any]:
     return element.findall(".//{*}fn") or element.findall("{*}*") or [element]
 
 
-def _grid(table: Any) -> Grid:
-    parts = sorted(table, key=lambda part: name_of(part) == "tfoot")
+def _grid(table: Any, styles: Styles) -> Grid:
+    def is_shown(element: Any) -> bool:
+        return not styles.look(element).is_removed
+
+    # CALS tables have one more layer, and name their columns.
+    parts = [part for parent in table.findall("{*}tgroup") or [table] for part in sorted(parent, key=_is_foot)]
+    columns = {column.get("colname"): at for at, column in enumerate(table.iterfind("{*}tgroup[1]/{*}colspec"))}
     rows = [row for part in parts for row in (part, *part) if name_of(row) in ("tr", "row")]
-    rows = rows or [row for part in table.iterfind("{*}tgroup/{*}*") for row in part]
-    merged = (
-        [
-            MergedCell(_text(cell), _span(cell, "colspan"), _span(cell, "rowspan"))
-            for cell in row
-            if name_of(cell) in ("td", "th", "entry")
-        ]
-        for row in rows
+    cells = {row: [cell for cell in row if name_of(cell) in ("td", "th", "entry")] for row in rows}
+    numbers = {row: number for number, row in enumerate(rows, start=1)}
+    seen = [row for row in rows if is_shown(row) and (row.getparent() is table or is_shown(row.getparent()))]
+
+    merged = []
+    for _, members in groupby(seen, lambda row: row.getparent()):
+        group = list(members)
+        for at, row in enumerate(group):
+            row_cells = [_merged(cell, styles, columns, len(group) - at) for cell in cells[row] if is_shown(cell)]
+            merged.append((numbers[row], [] if styles.look(row).is_blank else row_cells))
+
+    def is_heading(row: Any) -> bool:
+        return name_of(row.getparent()) == "thead" or {name_of(cell) for cell in cells[row]} == {"th"}
+
+    remarks = {
+        "it is hidden when the page opens, and is checked too": not all(map(is_shown, (table, *table.iterancestors()))),
+        "its hidden rows or cells are left out": sum(len(row) for _, row in merged) < sum(map(len, cells.values())),
+    }
+    header_rows = len(list(takewhile(is_heading, seen)))
+    return Grid(
+        spread(merged),
+        above=tuple(text_of(caption, styles).strip() for caption in table.iterfind("{*}caption")),
+        header_rows=header_rows if 0 < header_rows < len(seen) else None,
+        remarks=tuple(remark for remark, holds in remarks.items() if holds),
     )
-    captions = tuple(_text(part) for part in parts if name_of(part) == "caption")
-    return Grid(spread(enumerate(merged, start=1)), above=captions)
 
 
-def _span(cell: Any, attribute: str) -> int:
+def _is_foot(part: Any) -> bool:
+    return name_of(part) == "tfoot"
+
+
+def _merged(cell: Any, styles: Styles, columns: dict[str, int], rows_left: int) -> MergedCell:
+    """No cell reaches past the head or body that it is in, and a rowspan of 0 reaches to its end."""
+    text = text_of(cell, styles)
+    if name_of(cell) == "entry":
+        first = columns.get(cell.get("namest") or cell.get("colname", ""), 0)
+        width = columns.get(cell.get("nameend", ""), first) - first + 1
+        return MergedCell(text, max(width, 1), min(_count(cell, "morerows", 0) + 1, rows_left), first_column=first)
+    return MergedCell(text, _count(cell, "colspan", 1) or 1, min(_count(cell, "rowspan", 1) or rows_left, rows_left))
+
+
+def _count(cell: Any, attribute: str, default: int) -> int:
     found = re.match(r"\s*([0-9]{1,9})", cell.get(attribute, ""))
-    return min(max(int(found[1]), 1), MAX_ROWS) if found else 1
-
-
-def _text(element: Any) -> str:
-    return " ".join("".join(_pieces(element)).split())
-
-
-def _pieces(element: Any) -> Iterator[str]:
-    name = name_of(element)
-    if not name:
-        yield html.unescape(element.text or "")
-    elif name not in _UNSEEN and name != "table" and not re.search(r"display: *none", element.get("style", "")):
-        is_raised = name == "sup" or (element.get("ref-type") == "table-fn" and not len(element))
-        yield ("^" if is_raised else " " if name in _BREAKS else "") + (element.text or "")
-        for child in element:
-            yield from _pieces(child)
-            yield child.tail or ""
-        yield " " * (is_raised or name in _BREAKS)
+    return int(found[1]) if found else default

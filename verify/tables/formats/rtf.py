@@ -1,75 +1,107 @@
 """The tables of an RTF document, as Word, SAS and R write them."""
 
-import re
 from bisect import bisect
 from collections import Counter
 from collections.abc import Iterator
-from itertools import groupby
+from dataclasses import dataclass, field
+from itertools import chain, groupby, repeat, takewhile
+from typing import NamedTuple
 
-from striprtf.striprtf import rtf_to_text
-
-from verify.tables.formats.grid import Grid, MergedCell, spread
+from verify.certified.errors import InputError
+from verify.tables.formats.grid import CUT_OFF, Grid, MergedCell, spread
+from verify.tables.formats.rtf_text import pieces
+from verify.tables.formats.runs import TWIP, Run, indentation, shown
 
 FORMAT = "RTF"
 
-# striprtf keeps only text, so the words that lay out a table are first turned into text, from a private range.
-_OPEN, _CLOSE = "\ue000", "\ue001"
-_LAYOUT = re.compile(r"\\\\|\\(trowd|cellx-?\d+|clmrg|cell|row|super)(?![a-z]) ?")
-_MARK = re.compile(f"{_OPEN}([^{_CLOSE}]*){_CLOSE}")
-# Edges closer than this, in twentieths of a point, are one edge.
+# Edges closer than this, in twips, are one edge.
 _SAME_EDGE = 60
 
-RtfRow = list[tuple[str, int]]  # Each cell's text and right edge.
+
+class _Place(NamedTuple):
+    """Where a cell ends on the right, and the words that join it to its neighbours."""
+
+    edge: int = 0
+    merges: frozenset[str] = frozenset()
+
+
+@dataclass
+class _Row:
+    texts: list[str] = field(default_factory=list)
+    places: list[_Place] = field(default_factory=list)
+    is_heading: bool = False
+
+    def cells(self) -> list[tuple[MergedCell, int]]:
+        """Each cell, and its right edge."""
+        cells: list[tuple[MergedCell, int]] = []
+        for text, (edge, merges) in zip(self.texts, chain(self.places, repeat(_Place())), strict=False):
+            cell = cells.pop()[0] if "clmrg" in merges and cells else MergedCell(text, joins_above="clvmrg" in merges)
+            cells.append((cell, edge))
+        return cells
 
 
 def blocks(text: str) -> Iterator[Grid | str]:
-    marked = _LAYOUT.sub(
-        lambda found: "^" if found[1] == "super" else f"{_OPEN}{found[1]}{_CLOSE}" if found[1] else found[0], text
-    )
-    for is_text, parts in groupby(_parts(rtf_to_text(marked, errors="replace")), lambda part: isinstance(part, str)):  # type: ignore[no-untyped-call]
+    for is_text, parts in groupby(_parts(text), lambda part: isinstance(part, str)):
         if is_text:
             yield from map(str, parts)
         else:
-            yield _grid([row for row in parts if isinstance(row, list)])
+            yield _grid([row for row in parts if isinstance(row, _Row)])
 
 
-def _parts(text: str) -> Iterator[RtfRow | str]:
-    pieces = _MARK.split(text)
-    edges: list[tuple[int, bool]] = []
-    cells: list[str] = []
-    pending, is_merged = "", False
-    for words, mark in zip(pieces[::2], [*pieces[1::2], "end"], strict=True):
-        pending += words
-        if mark in ("trowd", "end"):
-            edges = []
-            if not cells:
-                yield from filter(str.strip, pending.split("\n"))
-                pending = ""
-        elif mark == "clmrg":
-            is_merged = True
-        elif mark.startswith("cellx"):
-            edges.append((int(mark[5:]), is_merged))
-            is_merged = False
-        elif mark == "cell":
-            cells.append(" ".join(pending.split()))
-            pending = ""
-        else:
-            row: RtfRow = []
-            for cell, (edge, joins) in zip(cells, edges + [(0, False)] * len(cells), strict=False):
-                row.append((row.pop()[0] if joins and row else cell, edge))
+def _parts(document: str) -> Iterator[_Row | str]:
+    """The rows, and the paragraphs between them. A row keeps the layout of the last one until it gives its own."""
+    row, runs, merges = _Row(), list[Run](), set[str]()
+    margins: dict[str, int] = {}
+    is_in_table = False
+    for piece in pieces(document):
+        if isinstance(piece, Run):
+            runs.append(piece)
+            continue
+        word, number = piece
+        if word == "end" and number and (is_in_table or row.texts):
+            raise InputError(CUT_OFF)
+        if word in ("par", "sect", "page", "end", "trowd") and not (is_in_table or row.texts):
+            yield from filter(None, [shown(runs)])
+            runs = []
+        if word in ("par", "nestcell"):
+            runs.append(Run(" " if runs else ""))
+        elif word == "pard":
+            margins, is_in_table = {}, False
+        elif word in ("li", "fi"):
+            margins[word] = number
+        elif word == "intbl":
+            is_in_table = True
+        elif word == "trowd":
+            row.places, row.is_heading = [], False
+        elif word == "trhdr":
+            row.is_heading = True
+        elif word in ("clmrg", "clvmrg"):
+            merges.add(word)
+        elif word == "cellx":
+            row.places.append(_Place(number, frozenset(merges)))
+            merges.clear()
+        elif word == "cell":
+            row.texts.append(shown([indentation(sum(margins.values()) * TWIP), *runs]))
+            runs = []
+        elif word == "row":
             yield row
-            cells, pending = [], ""
+            row, runs = _Row(places=list(row.places)), []
 
 
-def _grid(rows: list[RtfRow]) -> Grid:
+def _grid(rows: list[_Row]) -> Grid:
     """A cell spans the columns, of the fullest rows, whose right edges it covers."""
-    layouts = Counter(tuple(edge for _, edge in row) for row in rows)
+    cells = [row.cells() for row in rows]
+    layouts = Counter(tuple(edge for _, edge in row) for row in cells)
     columns = max(layouts, key=lambda layout: (len(layout), layouts[layout]))
 
-    def merged(row: RtfRow) -> list[MergedCell]:
+    def merged(row: list[tuple[MergedCell, int]]) -> list[MergedCell]:
         ends = [bisect(columns, edge + _SAME_EDGE) for _, edge in row] if len(row) < len(columns) else range(len(row))
         return [
-            MergedCell(text, max(1, end - start)) for (text, _), start, end in zip(row, [0, *ends], ends, strict=False)
+            cell._replace(columns=max(1, end - start))
+            for (cell, _), start, end in zip(row, [0, *ends], ends, strict=False)
         ]
 
-    return Grid(spread(enumerate(map(merged, rows), start=1)))
+    header_rows = len(list(takewhile(lambda row: row.is_heading, rows)))
+    return Grid(
+        spread(enumerate(map(merged, cells), start=1)), header_rows=header_rows if 0 < header_rows < len(rows) else None
+    )

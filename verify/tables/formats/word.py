@@ -2,30 +2,34 @@
 
 import zipfile
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import IO, Any
 
 from verify.certified.errors import InputError
-from verify.tables.formats.grid import MAX_COLUMNS, Grid, MergedCell, Record, Spanned, as_text, spread
-from verify.tables.formats.markup import name_of, parsed
+from verify.tables.formats.elements import name_of, parsed
+from verify.tables.formats.grid import Grid, MergedCell, spread
+from verify.tables.formats.runs import shown
+from verify.tables.formats.word_text import REMOVED, Styles, is_on, settings, value
 
 FORMAT = "a docx document"
 
-_SIGNS = {"tab": " ", "br": " ", "cr": " ", "noBreakHyphen": "-"}
-_REMOVED = ("del", "moveFrom", "Fallback")
-# In place of the text of a cell that continues the one above it. XML cannot hold this character.
-_CONTINUED = "\0"
+TEXT, STYLES = "word/document.xml", "word/styles.xml"
 
 
 def blocks(file: IO[bytes]) -> Iterator[Grid | str]:
     with zipfile.ZipFile(file) as archive:
-        root = parsed(archive.read("word/document.xml"), is_xml=True)
+        root = parsed(archive.read(TEXT), is_xml=True)
+        styles = Styles(parsed(archive.read(STYLES), is_xml=True) if STYLES in archive.namelist() else None)
     if root is None:
         raise InputError("the document is empty")
     for element in _within(root, ("p", "tbl")):
         if name_of(element) == "p":
-            yield "# " * _setting(element, "pPr/pStyle").startswith("Heading") + _text(element)
+            is_heading = value(settings(element, "pPr"), "pStyle").startswith("Heading")
+            yield "# " * is_heading + shown(styles.runs(element))
         # A table may also stand in a cell or a text box.
-        yield from (Grid(_records(table)) for table in element.iter("{*}tbl"))
+        for table in element.iter("{*}tbl"):
+            if not any(name_of(parent) in REMOVED for parent in table.iterancestors()):
+                yield _grid(table, styles)
 
 
 def _within(element: Any, names: tuple[str, ...]) -> Iterator[Any]:
@@ -33,39 +37,29 @@ def _within(element: Any, names: tuple[str, ...]) -> Iterator[Any]:
     for child in element:
         if name_of(child) in names:
             yield child
-        elif name_of(child) not in (*_REMOVED, "tbl"):
+        elif name_of(child) not in (*REMOVED, "tbl"):
             yield from _within(child, names)
 
 
-def _setting(element: Any, path: str, default: str = "") -> str:
-    found = element.find("{*}" + path.replace("/", "/{*}"))
-    return "" if found is None else next((value for key, value in found.items() if key.endswith("}val")), default)
+def _grid(table: Any, styles: Styles) -> Grid:
+    rows = [row for row in _within(table, ("tr",)) if "del" not in settings(row, "trPr")]
+    header_rows = len(list(takewhile(lambda row: is_on(settings(row, "trPr"), "tblHeader"), rows)))
+    return Grid(
+        spread(enumerate((_merged_cells(row, styles) for row in rows), start=1)),
+        header_rows=header_rows if 0 < header_rows < len(rows) else None,
+    )
 
 
-def _records(table: Any) -> list[Record]:
-    rows = [row for row in _within(table, ("tr",)) if row.find("{*}trPr/{*}del") is None]
-    records = spread(enumerate(map(_merged_cells, rows), start=1))
-    for above, (_, cells) in zip([Record(0, []), *records], records, strict=False):
-        for column, cell in enumerate(cells):
-            if cell in (_CONTINUED, Spanned(_CONTINUED)):
-                cells[column] = Spanned(as_text(above.cells[column]) if column < len(above.cells) else "")  # type: ignore[index]
-    return records
-
-
-def _merged_cells(row: Any) -> list[MergedCell]:
-    cells = [MergedCell("")] * min(int(_setting(row, "trPr/gridBefore") or 0), MAX_COLUMNS)
+def _merged_cells(row: Any, styles: Styles) -> list[MergedCell]:
+    cells: list[MergedCell] = []
+    first = int(value(settings(row, "trPr"), "gridBefore", "0"))
     for cell in _within(row, ("tc",)):
-        text = " ".join(map(_text, _within(cell, ("p",)))).strip()
-        is_continued = _setting(cell, "tcPr/vMerge", "continue") == "continue"
-        cells.append(
-            MergedCell(_CONTINUED if is_continued else text, max(int(_setting(cell, "tcPr/gridSpan") or 1), 1))
-        )
+        own = settings(cell, "tcPr")
+        joins_left, joins_above = (name in own and value(own, name) != "restart" for name in ("hMerge", "vMerge"))
+        width = max(int(value(own, "gridSpan", "1")), 1)
+        if joins_left and cells:
+            cells[-1] = cells[-1]._replace(columns=cells[-1].columns + width)
+        elif "cellDel" not in own:
+            text = shown(run for paragraph in _within(cell, ("p",)) for run in styles.runs(paragraph))
+            cells.append(MergedCell(text, width, joins_above=joins_above, first_column=first))
     return cells
-
-
-def _text(paragraph: Any) -> str:
-    pieces = []
-    for run in _within(paragraph, ("r",)):
-        text = "".join(part.text or "" if name_of(part) == "t" else _SIGNS.get(name_of(part), "") for part in run)
-        pieces.append(f"^{text} " if text.strip() and _setting(run, "rPr/vertAlign") == "superscript" else text)
-    return "".join(pieces)

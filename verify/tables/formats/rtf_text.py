@@ -1,0 +1,105 @@
+"""An RTF document as its visible runs of text, and the control words between them that lay it out."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from verify.tables.formats.runs import LOWERED, ON_LINE, RAISED, UNKNOWN, Run, in_font, level_of
+
+_TOKEN = re.compile(
+    r"\\(?P<word>[a-zA-Z]+)(?P<number>-?[0-9]{1,10})? ?|(?P<codes>(?:\\'[0-9a-fA-F]{2})+)|\\(?P<sign>.)"
+    r"|(?P<brace>[{}])|(?P<text>[^\\{}\n]+)",
+    re.S,
+)
+_FONT = re.compile(r"\\f([0-9]{1,10})(?:\\[a-z]+-?[0-9]* ?|\{[^{}]*\}|\s)*+([^;{}\\]*)")
+_CODE_PAGE = re.compile(r"\\ansicpg([0-9]{3,5})")
+# Groups that hold nothing of the page's own text. So does any that starts with \*, but for those of an equation.
+_UNREAD = frozenset(
+    "fonttbl colortbl stylesheet info header headerl headerr headerf footer footerl footerr footerf footnote "  # noqa: SIM905
+    "fldinst listtext pntext xe tc nonshppict nonesttables mmathPict mphant pict objdata".split()
+)
+_SIGNS = {
+    "\\": "\\", "{": "{", "}": "}", "_": "-", "endash": "–", "emdash": "—", "bullet": "•", "mden": "/",
+    "~": "\u00a0", "line": " ", "tab": "\u2003", "enspace": "\u2002", "emspace": "\u2003", "qmspace": "\u2005",
+    "lquote": "‘", "rquote": "’", "ldblquote": "“", "rdblquote": "”", "pict": UNKNOWN, "shppict": UNKNOWN,
+}  # fmt: skip
+_HIDING = frozenset(["v", "deleted", "strike", "striked"])
+_LEVELS = {"super": RAISED, "sub": LOWERED, "nosupersub": ON_LINE, "msup": RAISED, "msub": LOWERED}
+_DIRECTIONS = {"up": 1, "dn": -1}
+_USUAL_RISE = 6  # In half points.
+
+
+class Control(NamedTuple):
+    word: str
+    number: int
+
+
+@dataclass
+class _State:
+    """What holds until the end of a group."""
+
+    is_unread: bool = False
+    hiding: frozenset[str] = frozenset()
+    script: int = ON_LINE
+    shift: int = ON_LINE
+    font: str = ""
+    stand_ins: int = 1  # How many characters follow each \u, for readers that lack Unicode.
+
+    def obey(self, word: str, number: int | None, fonts: dict[int, str]) -> None:
+        if word in _HIDING:
+            self.hiding = self.hiding - {word} if number == 0 else self.hiding | {word}
+        elif word in _LEVELS:
+            self.script = ON_LINE if number == 0 else _LEVELS[word]
+        elif word in _DIRECTIONS:
+            self.shift = level_of(_DIRECTIONS[word] * (_USUAL_RISE if number is None else number) / 2)
+        elif word == "plain":
+            self.hiding, self.script, self.shift, self.font = frozenset(), ON_LINE, ON_LINE, ""
+        elif word == "f":
+            self.font = fonts.get(number or 0, "")
+        elif word == "uc":
+            self.stand_ins = number or 0
+        elif word in _UNREAD:
+            self.is_unread = True
+
+
+def pieces(document: str) -> Iterator[Run | Control]:
+    """The last is the control word `end`, with the number of groups that were never closed."""
+    fonts: dict[int, str] = {}
+    for number, name in _FONT.findall(document, max(document.find("\\fonttbl"), 0)) if "\\fonttbl" in document else ():
+        fonts.setdefault(int(number), name)
+    page = _CODE_PAGE.search(document)
+    encoding = f"cp{page[1]}" if page else "cp1252"
+    states, to_skip, is_starred = [_State()], 0, False
+    for token in _TOKEN.finditer(document):
+        state, word, text = states[-1], token["word"] or token["sign"], token["text"]
+        if token["brace"]:
+            states[-1:] = [state, replace(state)] if token["brace"] == "{" else [state] * (len(states) == 1)
+            to_skip = 0
+            continue
+        if state.is_unread:
+            continue
+        number = int(token["number"]) if token["number"] else None
+        if token["codes"]:
+            codes = bytes.fromhex(token["codes"].replace("\\'", ""))
+            text = codes[to_skip:].decode(encoding, "replace")
+            to_skip = max(to_skip - len(codes), 0)
+        elif text:
+            text, to_skip = text[to_skip:], max(to_skip - len(text), 0)
+        elif word == "u":
+            text, to_skip = _character(number or 0), state.stand_ins
+        else:
+            text, to_skip = _SIGNS.get(word), 0
+            state.obey(word, number, fonts)
+            state.is_unread |= is_starred and word not in ("moMath", "moMathPara", "nesttableprops")
+            if not (text or state.is_unread):
+                yield Control("par" if word == "\n" else word, number or 0)
+        is_starred = word == "*"
+        if text and not state.hiding:
+            yield Run(in_font(text, state.font).replace(" ", "\u00a0"), state.script or state.shift)
+    yield Control("end", len(states) - 1)
+
+
+def _character(code: int) -> str:
+    """Codes are signed, of 16 bits. Nothing that needs two of them is a number."""
+    return UNKNOWN if 0xD800 <= code % 0x10000 < 0xE000 else chr(code % 0x10000)
