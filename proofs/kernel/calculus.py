@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 
-from proofs.kernel.definedness import definedness, domain
 from proofs.kernel.functions import DEFINITIONS, FUNCTIONS
 from proofs.kernel.language import (  # fmt: skip
     all_of,
@@ -58,7 +57,7 @@ def derivative(f: Term, point: Operand) -> Theorem:
             case "where", (test, u, v):
                 settle(test, conditions)
                 return where(test, guarded(u, test, conditions), guarded(v, negation(test), conditions))
-            case "diff", (g, u) if not _is_count(x, definedness(term)):
+            case "diff", (g, u):
                 # Where the inner rule applies all around, diff is the slope that it gives.
                 inner = derivative(g, u)
                 needs, found = split_conditions(inner)
@@ -70,7 +69,7 @@ def derivative(f: Term, point: Operand) -> Theorem:
                 conditions.extend(record.smooth.holds(u, *rest))
                 axioms.add(record.smooth.axiom)
                 return record.slope(u, *rest) * slope(u, conditions)
-            case op, args if op in DEFINITIONS and not _is_count(x, domain(term)):
+            case op, args if op in DEFINITIONS:
                 return slope(DEFINITIONS[op](*args), conditions)
         raise Refused(f"there is no rule for the derivative of {term} in {x}")
 
@@ -146,11 +145,6 @@ def limit(f: Term, approach: Term, known: Iterable[Term] = ()) -> Theorem:
 
 def _fixed(x: Term, parameters: Iterable[Term]) -> bool:
     return not any(x.name in parameter.free for parameter in parameters)
-
-
-def _is_count(x: Term, needs: Iterable[Term]) -> bool:
-    """A definition may have a slope in an argument that must be whole, but its function has none."""
-    return any(need.op == "integer" and x.name in need.free for need in needs)
 
 
 def _is_whole(term: Term) -> bool:

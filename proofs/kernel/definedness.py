@@ -1,9 +1,14 @@
 """The conditions under which a term means something."""
 
 from collections.abc import Iterator
+from contextlib import suppress
+from functools import lru_cache
 
+from proofs.kernel.calculus import derivative, split_conditions
 from proofs.kernel.functions import FUNCTIONS
 from proofs.kernel.language import (
+    FALSE,
+    above,
     all_of,
     any_of,
     below,
@@ -14,15 +19,17 @@ from proofs.kernel.language import (
     implies,
     integer,
     integrable,
+    ne,
     negation,
     oo,
     summable,
     tends,
     tends_at,
 )  # fmt: skip
-from proofs.kernel.terms import Refused, Term, unbind
+from proofs.kernel.terms import Refused, Term, function, node, substitute, unbind
 
 
+@lru_cache(maxsize=1024)  # each order of a derivative asks about the lower ones several times
 def definedness(term: Term) -> tuple[Term, ...]:
     """Formulas that all hold just where `term` is defined. Each is itself defined where those before it hold.
 
@@ -73,6 +80,10 @@ def _under_binder(term: Term) -> Iterator[Term]:
             yield from [integrable(f, *rest)] if term.op == "integral" else []
         case "derivative" | "diff":
             yield from _requirements(f(rest[0]))
+            if term.op == "diff" and (moving := [need for need in needs if x.name in need.free]):
+                sides = (eventually(x, side(rest[0]), all_of(*moving)) for side in (above, below))
+                # f must be defined on one side at least. `defined_around` implies that, and is far easier to show.
+                yield implies(negation(defined_around(f, rest[0])), any_of(*sides))
             yield from [has_derivative(f, rest[0], term)] if term.op == "diff" else []
         case "tends":
             yield from (eventually(x, rest[0], need) if x.name in need.free else need for need in needs)
@@ -84,3 +95,29 @@ def _under_binder(term: Term) -> Iterator[Term]:
                 yield any_of(tends(f, side, term), eventually(x, side, negation(all_of(*needs))))
         case _:
             raise Refused(f"nothing says where {term.op} is defined")
+
+
+def defined_around(f: Term, point: Term) -> Term:
+    """A condition at the point that is enough for f, if it is defined there, to be defined all around."""
+    x, body = unbind(f, point)
+    stay = dict.fromkeys(_stays(need, x, True) for need in definedness(body) if x.name in need.free)
+    return substitute(all_of(*stay), {x.name: point})
+
+
+def _stays(formula: Term, x: Term, truth: bool) -> Term:
+    """Enough for `formula` to have this `truth` all around x: differentiable sides that are apart stay apart."""
+    if x.name not in formula.free:
+        return formula if truth else negation(formula)
+    with suppress(Refused):
+        match formula.op, formula.args:
+            case "not", (inner,):
+                return _stays(inner, x, not truth)
+            case (("and" | "or" | "implies"), (left, right)):
+                join = all_of if (formula.op == "and") == truth else any_of
+                return join(_stays(left, x, truth != (formula.op == "implies")), _stays(right, x, truth))
+            case (("lt" | "le" | "eq"), (left, right)) if not (formula.op == "eq" and truth):
+                apart = ne(left, right) if formula.op == "eq" else left < right if truth else right < left
+                return all_of(*split_conditions(derivative(function(x, left - right), x))[0], apart)
+            case "derivative", (g, at, slope) if truth and slope == node("diff", g, at):
+                return _stays(all_of(*split_conditions(derivative(g, at))[0]), x, True)
+    return FALSE

@@ -8,7 +8,7 @@ from functools import lru_cache, reduce
 from flint import arb, ctx
 
 from proofs.kernel.calculus import derivative, limit, split_conditions
-from proofs.kernel.definedness import definedness, domain
+from proofs.kernel.definedness import defined_around, definedness, domain
 from proofs.kernel.functions import DEFINITIONS
 from proofs.kernel.language import ne, oo, tends_at
 from proofs.kernel.terms import Refused, Term, as_term, node, substitute, unbind
@@ -38,6 +38,7 @@ EVALUABLE = frozenset(
 )
 
 _domain = lru_cache(maxsize=4096)(domain)
+_defined_around = lru_cache(maxsize=256)(defined_around)
 _unbind = lru_cache(maxsize=256)(unbind)
 
 
@@ -194,7 +195,11 @@ class Evaluation:
             g, approach, _ = tends_at(f, point, "above", 0).args
             conditions, result = split_conditions(derivative(f, point) if term.op == "diff" else limit(g, approach))
             is_met = result.args[2].sort == "R" and all(self.truth(each) is Truth.TRUE for each in conditions)
-            if is_met and (term.op == "diff" or self._is_defined_near(g, approach)):
+            if is_met and (
+                self.truth(_defined_around(f, point)) is Truth.TRUE
+                if term.op == "diff"
+                else self._is_defined_near(g, approach)
+            ):
                 return self.value(result.args[2])
         raise Undecided(f"{term} cannot be computed")
 

@@ -12,7 +12,7 @@ from functools import lru_cache, reduce
 from typing import NamedTuple, Protocol
 
 from proofs.kernel.calculus import derivative, split_conditions
-from proofs.kernel.definedness import domain
+from proofs.kernel.definedness import defined_around, domain
 from proofs.kernel.functions import DEFINITIONS
 from proofs.kernel.language import all_of, exp, gamma_cdf, gamma_ppf, log
 from proofs.kernel.terms import Refused, Term, as_term, fresh, node
@@ -279,7 +279,7 @@ class Survey:
             except Refused:
                 raise Undecided(f"{term} cannot be enclosed") from None
             self.gradient(f(rest[0]))
-            if all(self.truth(condition) is Truth.TRUE for condition in conditions):
+            if all(self.truth(condition) is Truth.TRUE for condition in (*conditions, defined_around(f, rest[0]))):
                 return self.gradient(result.args[2])
         elif term.op == "integral" and all(end.sort == "R" for end in rest):
             return self._integral(term)

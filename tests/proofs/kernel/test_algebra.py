@@ -63,16 +63,24 @@ def test_law_is_proved_under_conditions_that_can_hold(left, right):
     assert any(all(model.holds(part, point) for part in [*conditions, equation]) for point in candidates)
 
 
-@given(st.lists(terms(1), min_size=3, max_size=3), points, st.integers(0, 1))
-def test_whatever_is_proved_holds_in_the_model(parts, point, half):
-    for left, right in LAWS[half::2]:
-        sides = [substitute(side, dict(zip("xyz", parts, strict=True))) for side in (left, right)]
-        try:
-            theorem = field(*sides)
-        except Refused:
-            continue
-        with model.mp.workdps(150):  # an expanded square can cancel far more than the model's spare digits
-            assert true_at(theorem.conclusion, point)
+def test_whatever_is_proved_holds_in_the_model():
+    proved = set()
+
+    @given(st.lists(terms(1), min_size=3, max_size=3), points, st.integers(0, 1))
+    def check(parts, point, half):
+        for left, right in LAWS[half::2]:
+            sides = [substitute(side, dict(zip("xyz", parts, strict=True))) for side in (left, right)]
+            try:
+                theorem = field(*sides)
+            except Refused:
+                continue
+            with model.mp.workdps(150):  # an expanded square can cancel far more than the model's spare digits
+                assert true_at(theorem.conclusion, point)
+            proved.add(((left, right), theorem.conclusion))
+
+    check()
+    assert {law for law, _ in proved} == set(LAWS)
+    assert len(proved) > 10 * len(LAWS)
 
 
 def test_conditions_are_not_lost_in_cancelling():

@@ -1,3 +1,4 @@
+from contextlib import suppress
 from fractions import Fraction
 from itertools import product
 
@@ -5,9 +6,24 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from proofs.claims import read_expression
 from proofs.kernel.calculus import derivative, limit
-from proofs.kernel.language import above, below, beta_cdf, beta_ppf, exp, gamma, gamma_cdf, log, oo, summation, tends
-from proofs.kernel.terms import Refused, as_term, function, node
+from proofs.kernel.definedness import defined_around, definedness
+from proofs.kernel.language import (
+    above,
+    all_of,
+    below,
+    beta_cdf,
+    beta_ppf,
+    exp,
+    gamma,
+    gamma_cdf,
+    log,
+    oo,
+    summation,
+    tends,
+)
+from proofs.kernel.terms import Refused, as_term, function, node, substitute
 from tests.proofs import model
 from tests.proofs.kernel.strategies import numbers, points, terms, true_at, x, y
 
@@ -28,18 +44,23 @@ def test_derivatives_hold_in_the_model(body, point):
     assert true_at(derivative(function(x, body), x).conclusion, point)
 
 
-@many
-@given(
-    terms(2, unary=("neg", "exp", "log", "sqrt", "gamma")),
-    st.just(oo) | numbers.map(above) | numbers.map(below),
-    points,
-)
-def test_limits_hold_in_the_model(body, approach, point):
-    try:
-        theorem = limit(function(x, body), approach)
-    except Refused:
-        return
-    assert true_at(theorem.conclusion, point)
+def test_limits_hold_in_the_model():
+    was_shown = []
+
+    @many
+    @given(
+        terms(2, unary=("neg", "exp", "log", "sqrt", "gamma")),
+        st.just(oo) | numbers.map(above) | numbers.map(below),
+        points,
+    )
+    def check(body, approach, point):
+        with suppress(Refused):
+            theorem = limit(function(x, body), approach)
+            assert true_at(theorem.conclusion, point)
+            was_shown.append("x" in body.free and true_at(all_of(*split(theorem.conclusion)[0]), point))
+
+    check()
+    assert sum(was_shown) > many.max_examples / 10
 
 
 def test_the_chain_rule_through_each_operation():
@@ -99,13 +120,36 @@ def test_both_rules_refuse_what_they_do_not_know(body):
 
 
 @pytest.mark.parametrize(
-    "body", [node("poisson_pmf", x, 2), node("binom_pmf", x, 5, y), node("binom_pmf", 1, x, y)], ids=str
+    ("text", "at", "is_defined"),
+    [
+        ("diff(poisson_pmf(x, 2), x)", 3, False),
+        ("diff(binom_pmf(1, x, y), x)", 3, False),
+        ("diff(diff(binom_pmf(x, 5, y), y), x)", 3, False),
+        ("diff(x + factorial(-x**2), x)", 0, False),
+        ("diff(x + binom_cdf(-1, 2, -x**2), x)", 0, False),
+        ("diff(factorial(x), x)", 0, True),
+        ("diff(factorial(-x), x)", 0, True),
+        ("diff(2**x*log(x + 1), x)", 0, True),
+    ],
 )
-def test_there_is_no_derivative_in_a_count(body):
-    with pytest.raises(Refused):
-        derivative(function(x, body), 3)
-    with pytest.raises(Refused):
-        derivative(function(x, node("diff", function(y, body), y)), 3)
+def test_a_derivative_needs_its_function_on_one_side(text, at, is_defined):
+    point = {"x": at, "y": Fraction(1, 2)}
+    assert all(model.holds(need, point) for need in definedness(read_expression(text))) == is_defined
+
+
+def test_the_short_way_to_being_defined_around_a_point_is_sound():
+    inner = [x, -x, x**2, -(x**2), x - 1, node("floor", x), node("abs", x), 2 + x]
+    forms = ["sqrt(u)", "log(u)", "1/u", "u**u", "(-1)**u", "0**u", "factorial(u)", "poisson_pmf(u, 1)"]
+    forms += ["binom_cdf(1, 2, u)", "beta_pdf(0, u, 1)", "Indicator(u < 0 or sqrt(u) > 1)"]
+    forms += ["Indicator(u != 0 or 1/(u + 1) > 0)", "Indicator(u <= 0 and sqrt(-u) < 1)"]
+    shown = 0
+    for form, u, at in product(forms, inner, (0, 1)):
+        body = substitute(read_expression(form), {"u": u})
+        needs = all_of(*definedness(body))
+        if model.holds(all_of(needs, defined_around(function(x, body), x)), {"x": at}):
+            assert all(model.holds(needs, {"x": at + Fraction(side, 10**9)}) for side in (-1, 1)), (body, at)
+            shown += 1
+    assert shown > 60
 
 
 @pytest.mark.parametrize("body", [x - x, x / x, (1 + 1 / x) ** x, gamma(x), log(-x)], ids=str)
