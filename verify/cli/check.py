@@ -2,6 +2,7 @@
 
 import codecs
 import hashlib
+import os
 import shlex
 import shutil
 import sys
@@ -155,7 +156,7 @@ def _opened(file: str) -> Iterator[IO[bytes]]:
 
 def _protect_input(source: IO[bytes], file: str, output: Path | None, html: Path | None) -> None:
     """Refuse a file that is the input under any name. What came through a pipe is known by its content."""
-    if output and html and output.resolve() == html.resolve():
+    if output and html and os.path.realpath(output) == os.path.realpath(html):
         raise InputError(f"--output and --html are both {output}; give each its own file")
     is_piped = file == STANDARD_INPUT or not Path(file).is_file()
     for option, path in (("--output", output), ("--html", html)):

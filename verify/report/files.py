@@ -1,7 +1,7 @@
 """Every file that we write: whole or not at all, and never in place of what we did not write.
 
 A writer puts BLANK_SEAL somewhere in its file, and `replacing` turns it into a digest of the whole. A file whose seal
-still fits is ours and untouched, so nothing is lost with it.
+still fits is ours and untouched, so nothing is lost with it. Any other file is the user's.
 """
 
 import hashlib
@@ -16,7 +16,6 @@ from itertools import islice
 from pathlib import Path
 
 from verify.certified.errors import InputError
-from verify.report.unsealed import is_from_first_release
 
 _PREFIX, _DIGITS = "priorproof-", 16
 BLANK_SEAL = _PREFIX + "0" * _DIGITS
@@ -33,8 +32,8 @@ def replacing(path: Path, *, force: bool = False) -> Iterator[Path]:
 
     Enter it before the work, so that a refusal comes at once.
     """
-    target = path.resolve()
-    scratch = target.with_name(f".{target.stem[:100]}.{os.urandom(4).hex()}{path.suffix}")
+    target = Path(os.path.realpath(path))  # Unlike Path.resolve, it leaves a loop of links to be named below.
+    scratch = target.parent / f".{target.stem[:50]}.{os.urandom(4).hex()}{path.suffix}"
     with ExitStack() as cleanup:
         try:
             _refuse_loss(path, force)
@@ -51,11 +50,13 @@ def replacing(path: Path, *, force: bool = False) -> Iterator[Path]:
 
 
 def _refuse_loss(path: Path, force: bool) -> None:
-    if not path.exists():
+    try:
+        size = path.stat().st_size
+    except FileNotFoundError:
         return
     if not path.is_file():
         raise InputError(f"cannot write {path}: it is not an ordinary file")
-    if not (force or path.stat().st_size == 0 or _is_untouched_output(path)):
+    if not (force or size == 0 or _is_untouched_output(path)):
         raise InputError(
             f"{path} exists, and is not an output of ours or has been changed since; "
             "give another name, or --force to replace it"
@@ -65,8 +66,6 @@ def _refuse_loss(path: Path, force: bool) -> None:
 def _is_untouched_output(path: Path) -> bool:
     with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
         seals = list(_seals(content))
-        if not seals:
-            return is_from_first_release(path)
         return any(seal == _fitting_seal(content, start, encoding) for start, encoding, seal in seals)
 
 

@@ -1,11 +1,13 @@
 """The checked tables as CSV or xlsx: every input cell, and the results beside it."""
 
 import csv
+import io
 import re
 import sys
 import zipfile
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import closing
 from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -35,6 +37,8 @@ _FORMULA_START = re.compile(r"\s*[=+\-@＝＋－＠]\s*\S|[\t\r]")
 _SIGNED_NUMBER = re.compile(r" *[+-][0-9.,]+(?:[eE][+-]?[0-9]+)? ?%? *")
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _PLAIN_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*)(?:\.([0-9]+))?(%?)")
+_SHEET_END = b"</worksheet>"
+_NO_ROOM = "cannot write the workbook: there is no room for its sheets in the folder for temporary files (TMPDIR)"
 
 # The heading of a column of results, and which of its results in one row is meant.
 Group = tuple[str | None, int]
@@ -67,7 +71,7 @@ def _check_size(rows: int, columns: int) -> None:
 
 def write_tables(path: Path, output: Output) -> None:
     if path.suffix.lower() == ".xlsx":
-        _write_workbook(path, output)
+        path.write_bytes(_workbook(output))
         return
     delimiter = (
         "\t" if path.suffix.lower() == ".tsv" else ";" if output.tables[0].section.grid.delimiter == ";" else ","
@@ -213,7 +217,9 @@ def _shows_all(cell: Formatted, text: str) -> bool:
         return False
 
 
-def _write_workbook(path: Path, output: Output) -> None:
+def _workbook(output: Output) -> bytes:
+    """It is packed in memory, since an archive that fails on a full disk complains again when it is collected."""
+    from lxml.etree import SerialisationError
     from openpyxl import Workbook  # It is slow to import.
     from openpyxl.cell import WriteOnlyCell
 
@@ -233,11 +239,12 @@ def _write_workbook(path: Path, output: Output) -> None:
     def add(name: str, rows: Iterable[Sequence[object]]) -> None:
         sheet = book.create_sheet(re.sub(r"[\\*?:/\[\]'\x00-\x1f]", " ", name)[:28])
         try:
-            for line, cells in enumerate(rows, start=1):
-                _check_size(line, len(cells))
-                sheet.append([written(sheet, cell, line) for cell in cells])
-        finally:
-            sheet.close()  # Left open, it prints a traceback when it is collected.
+            with closing(sheet):  # Left open, it prints a traceback when it is collected.
+                for line, cells in enumerate(rows, start=1):
+                    _check_size(line, len(cells))
+                    sheet.append([written(sheet, cell, line) for cell in cells])
+        except SerialisationError:
+            raise InputError(_NO_ROOM) from None
 
     book = Workbook(write_only=True)
     book.properties.creator = "priorproof"
@@ -249,9 +256,16 @@ def _write_workbook(path: Path, output: Output) -> None:
         )
     if output.record:
         add("record", ([f"{name}: {text}"] for name, text in output.record.items()))
-    book.save(path)
-    with zipfile.ZipFile(path, "a") as archive:
+    book.save(content := io.BytesIO())
+    with zipfile.ZipFile(content, "a") as archive:
         archive.comment = output.seal.encode()
+        # lxml says nothing if only its last write to a sheet fails.
+        for sheet in filter(lambda part: part.filename.startswith("xl/worksheets/"), archive.infolist()):
+            with archive.open(sheet) as part:
+                part.seek(-len(_SHEET_END), io.SEEK_END)
+                if part.read() != _SHEET_END:
+                    raise InputError(_NO_ROOM)
+    return content.getvalue()
 
 
 def _as_number(cell: object, table: Table) -> object:

@@ -2,15 +2,16 @@
 
 import io
 import shutil
+import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 import openpyxl
 import pytest
-from matplotlib.figure import Figure
 from PIL import Image
 
-from verify import InputError
+from verify import InputError, check
 from verify.cli.main import main
 from verify.report.files import replacing
 
@@ -62,13 +63,9 @@ def test_an_output_of_an_output_is_ours():
     assert [main(["check", "a.csv", "--output", "b.csv"]) for _ in range(2)] == [0, 0]
 
 
-@pytest.mark.parametrize("released", [False, True])
 @pytest.mark.parametrize("work", [lambda book: book.create_sheet("mine"), lambda book: book.active.cell(4, 1, "mine")])
-def test_a_workbook_that_was_worked_on_is_the_user_s(released, work):
-    if released:
-        shutil.copy(RELEASED / "checked.xlsx", "a.xlsx")
-    else:
-        main(["check", "table.csv", "--output", "a.xlsx"])
+def test_a_workbook_that_was_worked_on_is_the_user_s(work):
+    main(["check", "table.csv", "--output", "a.xlsx"])
     assert is_replaceable("a.xlsx")
     book = openpyxl.load_workbook("a.xlsx")
     work(book)
@@ -76,28 +73,11 @@ def test_a_workbook_that_was_worked_on_is_the_user_s(released, work):
     assert not is_replaceable("a.xlsx")
 
 
-@pytest.mark.parametrize(
-    ("old", "new", "ours"),
-    [
-        ("", "", True),
-        ("diagnosis", "diagnosis,mine", False),
-        ("ok,\n", "ok,,mine\n", False),
-        ("Oak", "Yew,1,2\nOak", False),
-    ],
-)
-def test_a_table_of_the_first_release_is_ours_until_it_grows(old, new, ours):
-    Path("a.csv").write_text((RELEASED / "checked.csv").read_text().replace(old, new))
-    assert is_replaceable("a.csv") == ours
-
-
-@pytest.mark.parametrize(
-    ("suffix", "left_out"), [("png", "Software"), ("svg", "Date Creator Format Type"), ("pdf", "CreationDate")]
-)
-def test_a_figure_of_the_first_release_is_told_from_the_user_s_own(suffix, left_out):
-    figure = Figure(figsize=(7.2, 4.4), dpi=150)
-    figure.savefig(f"old.{suffix}", metadata=dict.fromkeys(left_out.split()))
-    figure.savefig(f"own.{suffix}")
-    assert (is_replaceable(f"old.{suffix}"), is_replaceable(f"own.{suffix}")) == (True, False)
+@pytest.mark.parametrize("name", ["checked.csv", "checked.xlsx"])
+def test_an_output_with_no_seal_is_the_user_s_and_can_still_be_checked(name):
+    shutil.copy(RELEASED / name, name)
+    assert not is_replaceable(name)
+    assert "ok" in {result.verdict for result in check(name)}
 
 
 def test_a_piped_input_is_never_overwritten(monkeypatch, capsys):
@@ -131,3 +111,37 @@ def test_a_replaced_file_stays_private():
 def test_unwritable_places_are_named(name):
     with pytest.raises(InputError, match="cannot write"), replacing(Path(name)):
         pass
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="links need a privilege")
+@pytest.mark.parametrize("options", ["--output a.csv", "--html a.csv --force", "--output b.csv --html a.csv"])
+def test_a_loop_of_links_is_named(options, capsys):
+    Path("a.csv").symlink_to("a.csv")
+    assert main(["check", "table.csv", *options.split()]) == 2
+    assert "cannot write a.csv" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("encoding", ["utf8-bom", "hex", "idna"])
+def test_an_unknown_encoding_is_refused_though_the_input_needs_none(encoding, capsys):
+    assert main(["check", str(RELEASED / "checked.xlsx"), "--encoding", encoding, "--output", "a.csv"]) == 2
+    assert ("--encoding" in capsys.readouterr().err, Path("a.csv").exists()) == (True, False)
+
+
+@pytest.mark.thorough
+@pytest.mark.parametrize("missing", [5, 20_000])
+def test_a_workbook_that_does_not_fit_on_the_disk_is_one_error(missing):
+    resource = pytest.importorskip("resource")
+    Path("long.csv").write_text("x,n\n" + "5,10\n" * 100)
+    main(["check", "long.csv", "--output", "a.xlsx"])
+    with zipfile.ZipFile("a.xlsx") as archive:
+        room = archive.getinfo("xl/worksheets/sheet1.xml").file_size - missing
+    before = set(Path().iterdir())
+    script = "from verify.cli.main import main; raise SystemExit(main('check long.csv --output b.xlsx'.split()))"
+    done = subprocess.run(
+        [sys.executable, "-B", "-c", script],
+        capture_output=True,
+        text=True,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)),
+    )
+    assert (done.returncode, len(done.stderr.splitlines()), set(Path().iterdir())) == (2, 1, before)
+    assert "no room" in done.stderr
