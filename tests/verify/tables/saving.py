@@ -2,6 +2,7 @@
 
 import io
 import tempfile
+import zipfile
 from pathlib import Path
 
 import openpyxl
@@ -61,6 +62,25 @@ def workbook(rows, formats=(), before=None, merged=()):
     file = io.BytesIO()
     book.save(file)
     return file.getvalue()
+
+
+def zipped(parts):
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, text in parts.items():
+            archive.writestr(name, text)
+    return file.getvalue()
+
+
+def unzipped(content):
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        return {name: archive.read(name).decode() for name in archive.namelist()}
+
+
+def with_edit(content, part, old, new):
+    parts = unzipped(content)
+    assert old in parts[part]
+    return zipped(parts | {part: parts[part].replace(old, new)})
 
 
 EDITS = st.lists(

@@ -1,7 +1,6 @@
 """One table in every format, and files that are refused."""
 
 import io
-import zipfile
 from contextlib import suppress
 
 import matplotlib
@@ -10,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from matplotlib.figure import Figure
 
-from tests.verify.tables.saving import EDITS, edited, results, verdicts
+from tests.verify.tables.saving import EDITS, edited, results, verdicts, zipped
 from verify import InputError
 from verify.tables.formats import files
 
@@ -21,14 +20,6 @@ EXPECTED = [("ok", "31", "90", "Any"), ("ok", "9", "90", "Complete"), ("mismatch
 
 def joined(row_form, cell_form="{}", between=""):
     return "".join(row_form.format(between.join(map(cell_form.format, row))) for row in ROWS)
-
-
-def zipped(parts):
-    file = io.BytesIO()
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, text in parts.items():
-            archive.writestr(name, text)
-    return file.getvalue()
 
 
 def word_cell(text, setting=""):

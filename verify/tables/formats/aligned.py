@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from verify.tables.formats.grid import CAPTION, Grid, Record
 from verify.tables.formats.printouts import find_printouts
+from verify.tables.formats.runs import UNKNOWN
 
 FORMAT = "fixed-width text"
 
@@ -21,7 +22,9 @@ LONGEST_LINE = 5000
 
 _MARGIN = re.compile(r"^\s*(?:##|#>)(?= )|[|│┃║\f]")
 _RULE = re.compile(r"[-=_+—–─━═┼┬┴├┤┌┐└┘: ]*")
-_NUMBER = re.compile(r"[(\[<>≤≥ ]*[-−–+]?[.·]?\d[^A-Za-z]*(?:(?:to|of|[eEpP]|CI|N[AER]|Inf)[^A-Za-z]+)*[a-z]?")
+_NUMBER = re.compile(
+    rf"[(\[<>≤≥ ]*[-−–+{UNKNOWN}]?[.·]?\d(?:\^\S*+|[^A-Za-z])*(?:(?:to|of|[eEpP]|CI|N[AER]|Inf)[^A-Za-z]+)*[a-z]?"
+)
 _NOTHING = re.compile(r"[-–—.*]+|\(?(?:N/?[AERS]|NaN|-?Inf|[Rr]ef\w*\.?)\)?")
 _JOINS = re.compile(r"to|of|[-–—/±=%]|×")
 
@@ -78,15 +81,14 @@ def tables_among(lines: Sequence[WordLine]) -> Iterator[Grid | str]:
             continue
         yield from _paragraphs(lines[done:top])
         last = max((at for at in range(top, start) if _is_heading(cells[at], columns)), default=-1)
-        yield Grid(
-            [
-                Record(
-                    lines[at].number, _placed(lines[at].words if at == last else cells[at].words, columns, at <= last)
-                )
-                for at in range(top, end)
-                if lines[at].words
-            ]
-        )
+        # Labels that end at one edge, as Stata's do, are not indented.
+        is_flush_right = len({round(line.words[0].right) for line in cells[start:end] if _is_row(line)}) == 1
+        records = []
+        for at in (at for at in range(top, end) if lines[at].words):
+            stub, *others = _placed(lines[at].words if at == last else cells[at].words, columns, at <= last)
+            indent = round(cells[at].words[0].left - columns[0][0]) if at > last and not is_flush_right else 0
+            records.append(Record(lines[at].number, [" " * indent + stub if stub else "", *others]))
+        yield Grid(records)
         done = end
     yield from _paragraphs(lines[done:])
 
@@ -151,8 +153,8 @@ def _runs(lines: Sequence[WordLine]) -> Iterator[tuple[int, int]]:
 
 
 def _ends_table(line: WordLine, row: WordLine) -> bool:
-    """Whether a line is more than a subheading or a row of nothing."""
-    words = [cell for cell in line.words if not _NOTHING.fullmatch(cell.text)]
+    """Whether a line is more than a subheading, a row of nothing, or a number that stands between its rows."""
+    words = [cell for cell in line.words if not (_NOTHING.fullmatch(cell.text) or _is_number(cell))]
     reaches = bool(words) and words[-1].left >= row.words[min(1, len(row.words) - 1)].left - WIDE_GAP
     return reaches or bool(CAPTION.match(line.text)) or line.text.startswith(("#", "`")) or _is_sentence(words)
 
@@ -184,9 +186,9 @@ def _is_heading(line: WordLine, columns: Sequence[tuple[float, float]]) -> bool:
     return is_spread or (abs(cells[-1].right - columns[-1][1]) < 1 and line.text.count(" ") < len(columns))
 
 
-def _placed(words: Sequence[Word], columns: Sequence[tuple[float, float]], is_heading: bool) -> list[object]:
+def _placed(words: Sequence[Word], columns: Sequence[tuple[float, float]], is_heading: bool) -> list[str]:
     """Each cell in the column that it overlaps most, or is nearest. A heading spans all that it overlaps."""
-    cells: list[object] = [""] * len(columns)
+    cells = [""] * len(columns)
     lefts = [left for left, _ in columns]
     for left, right, text in _cells(words, join_words=False) if is_heading else words:
         near = range(max(0, bisect(lefts, left) - 1), min(len(columns), bisect(lefts, right) + 1))

@@ -24,7 +24,19 @@ _BLANKING = {
     "text-decoration-line": ".*line-through.*",
 }
 _INDENTS = ("padding-left", "margin-left", "text-indent")
-_PROPERTIES = {*_BLANKING, *_INDENTS, "display", "vertical-align", "position", "top", "bottom", "font-family"}
+_GROUNDS = ("background", "background-color")
+_WHITE = re.compile(r"white|#fff(fff)?|rgb\(255, ?255, ?255\)")
+_PROPERTIES = {
+    *_BLANKING,
+    *_INDENTS,
+    "display",
+    "vertical-align",
+    "position",
+    "top",
+    "bottom",
+    "font-family",
+    *_GROUNDS,
+}
 _ALIGNMENTS = {"super": RAISED, "sub": LOWERED}
 
 
@@ -34,6 +46,7 @@ class Look(NamedTuple):
     level: int = 0
     indent: float = 0  # In points.
     font: str = ""
+    is_white: bool = False
 
 
 _PLAIN = Look()
@@ -100,4 +113,5 @@ def _look(declared: Declarations, inline: str) -> Look:
         level=_ALIGNMENTS.get(style.get("vertical-align", "")) or level_of(length("vertical-align") + shift),
         indent=sum(map(length, _INDENTS)),
         font=style.get("font-family", "").partition(",")[0],
+        is_white=bool(_WHITE.fullmatch(style.get("color", ""))) and style.keys().isdisjoint(_GROUNDS),
     )

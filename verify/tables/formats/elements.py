@@ -1,16 +1,19 @@
 """Parsing XML and HTML safely."""
 
+from collections.abc import Iterator
 from functools import lru_cache
-from typing import Any
+from typing import IO, Any
 
 from lxml import etree
 
 from verify.certified.errors import InputError
 
+_SAFELY = {"no_network": True, "remove_comments": True, "remove_pis": True}
+
 
 def parsed(content: bytes, *, is_xml: bool) -> Any:
     """libxml2 refuses nesting deeper than 256, and here expands and loads no entity."""
-    safely = {"encoding": "utf-8", "no_network": True, "remove_comments": True, "remove_pis": True}
+    safely = {"encoding": "utf-8", **_SAFELY}
     parser = etree.XMLParser(resolve_entities=False, recover=True, **safely) if is_xml else etree.HTMLParser(**safely)
     root = etree.fromstring(content, parser)
     for error in parser.error_log:
@@ -18,6 +21,15 @@ def parsed(content: bytes, *, is_xml: bool) -> Any:
         if error.level_name == "FATAL" and "ENTITY" not in error.type_name:
             raise InputError(f"line {error.line} cannot be read: {error.message.partition(',')[0].strip()}")
     return root
+
+
+def each_parsed(file: IO[bytes], name: str) -> Iterator[Any]:
+    """The elements of this name in XML of any length. Each is dropped when the next is asked for."""
+    for _, element in etree.iterparse(file, tag="{*}" + name, resolve_entities=False, **_SAFELY):
+        yield element
+        element.clear()
+        while element.getprevious() is not None:
+            del element.getparent()[0]
 
 
 def name_of(element: Any) -> str:

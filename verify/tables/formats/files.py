@@ -47,6 +47,10 @@ _OPENINGS = {
 
 def read_grids(file: IO[bytes], name: str, encoding: str | None = None, sheet: str | None = None) -> Iterator[Grid]:
     """Each grid's records must be read before the next grid is asked for."""
+    try:
+        "a".encode(encoding or "utf-8", "backslashreplace")
+    except (LookupError, ValueError):
+        raise InputError(f"--encoding is {quoted(encoding)}; use a name such as utf-8, cp1252 or utf-16") from None
     opening = file.read(1024)
     file.seek(0)
     for pattern, what in _REFUSED.items():
@@ -78,10 +82,7 @@ def _kind_of_archive(file: IO[bytes]) -> str:
 
 
 def _read_text(file: IO[bytes], name: str, encoding: str | None) -> Iterator[Grid]:
-    try:
-        text = io.TextIOWrapper(file, encoding or _find_encoding(file), newline="")
-    except LookupError:
-        raise InputError(f"--encoding is {quoted(encoding)}; use a name such as cp1252 or utf-16") from None
+    text = io.TextIOWrapper(file, encoding or _find_encoding(file), newline="")
     try:
         head = [line.removeprefix("\ufeff") for line in islice(text, HEAD_LINES)]
         if 20 * sum(line.count("\0") for line in head) > sum(map(len, head)):

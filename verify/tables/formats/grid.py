@@ -208,5 +208,5 @@ def _with_pictures(blocks: list[Grid | str]) -> Iterator[Grid | str]:
     for before, block, after in zip(["", *blocks], blocks, [*blocks[1:], ""], strict=False):
         if not (isinstance(block, str) and block.strip() == UNKNOWN):
             yield block
-        elif isinstance(before, str) and isinstance(after, str) and _PICTURE_CAPTION.match(before):
+        elif isinstance(before, str) and _PICTURE_CAPTION.match(before) and not getattr(after, "records", ()):
             yield PICTURE

@@ -196,17 +196,17 @@ class _Expander:
         if command.endswith("environment"):
             bodies = {f"\\begin{{{name}}}": bodies[name], f"\\end{{{name}}}": self.rest.argument()}
         for defined, body in bodies.items():
-            # A macro that computes is left unknown, and a command that is known here keeps its meaning if it has one.
-            if count is not None and not any(map(self._computes, body)) and not self._is_kept(defined, command):
+            # A package's command that is renewed still means the same. A macro that computes is left unknown.
+            is_kept = defined in (
+                self.macros if "provide" in command else _known_macros() if "renew" in command else ()
+            )
+            if count is not None and not is_kept and not any(map(self._computes, body)):
                 signature = "m" * count if default is None else "o" + "m" * (count - 1)
                 self.macros[defined] = _Macro(signature * ("\\end{" not in defined), body, tuple(default or ()))
 
     def _computes(self, token: Token) -> bool:
         is_unknown_test = bool(_CONDITIONAL.fullmatch(token.text)) and token.text not in self.truths
         return is_unknown_test or (token.is_command and token.text.startswith(("\\@", "\\csname", "\\ifthenelse")))
-
-    def _is_kept(self, name: str, command: str) -> bool:
-        return name in self.macros and command == "\\providecommand"
 
     def _copy(self, name: str, original: list[Token]) -> None:
         source = source_of(original)

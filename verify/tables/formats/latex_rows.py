@@ -1,7 +1,9 @@
 """The rows of one tabular."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
+from itertools import accumulate
 
 from verify.certified.errors import InputError
 from verify.tables.formats.grid import CUT_OFF, MAX_COLUMNS, Grid, MergedCell, spread
@@ -120,22 +122,23 @@ def _trimmed(cell: list[Token]) -> list[Token]:
 
 def _join_down(rows: list[list[MergedCell]]) -> None:
     """A multirow covers the empty cells that LaTeX keeps below it, or above."""
+    starts = [list(accumulate((cell.columns for cell in row), initial=0)) for row in rows]
 
-    def empty_at(index: int, column: int) -> int | None:
-        start = 0
-        for at, cell in enumerate(rows[index] if 0 <= index < len(rows) else ()):
-            if start == column and not cell.text and not cell.joins_above:
-                return at
-            start += cell.columns
-        return None
+    def places(index: int, columns: range) -> range:
+        """Those of a row's cells that start in the columns, if they are all free."""
+        found = range(*(bisect_left(starts[index][:-1], edge) for edge in (columns.start, columns.stop)))
+        return range(0) if any(rows[index][at].text or rows[index][at].joins_above for at in found) else found
 
     for index, row in enumerate(rows):
-        column = 0
         for at, cell in enumerate(row):
-            step, places = 1 if cell.rows > 0 else -1, [(index, at)]
-            while len(places) < abs(cell.rows) and (found := empty_at(places[-1][0] + step, column)) is not None:
-                places.append((places[-1][0] + step, found))
-            if cell.rows != 1:
-                for order, (covered, place) in enumerate(sorted(places)):
-                    rows[covered][place] = MergedCell(cell.text, rows[covered][place].columns, joins_above=order > 0)
-            column += cell.columns
+            if cell.rows == 1:
+                continue
+            columns, covered = range(starts[index][at], starts[index][at + 1]), {index: range(at, at + 1)}
+            step = 1 if cell.rows > 0 else -1
+            for other in range(index + step, max(min(index + cell.rows, len(rows)), -1), step):
+                if not (free := places(other, columns)):
+                    break
+                covered[other] = free
+            for order, other in enumerate(sorted(covered)):
+                for place in covered[other]:
+                    rows[other][place] = MergedCell(cell.text, rows[other][place].columns, joins_above=order > 0)

@@ -7,7 +7,18 @@ from functools import cache
 from typing import Any
 
 from verify.tables.formats.latex_macros import Token, Tokens, expanded, source_of
-from verify.tables.formats.runs import LOWERED, ON_LINE, RAISED, UNKNOWN, Run, indentation, level_of, points, shown
+from verify.tables.formats.runs import (
+    LOWERED,
+    ON_LINE,
+    RAISED,
+    UNKNOWN,
+    Run,
+    indentation,
+    level_of,
+    points,
+    shown,
+    whitened,
+)
 
 _SIGNS = {
     **dict.fromkeys(["{", "}", "$"], ""),
@@ -44,6 +55,13 @@ def _runs(source: list[Token], level: int) -> Iterator[Run]:
             # Small type is raised to be a mark. Anything else is only moved into its place in the row.
             rise, body = level_of(points(source_of(tokens.argument()))), tokens.argument()
             yield from _runs(body, level or (rise if last[-1:].isdigit() or last in (")", "]", "\\@percent") else 0))
+        elif name == "\\@stack":
+            stack = Tokens(tokens.argument())
+            yield from _runs(stack.until("\\\\"), level or RAISED)
+            yield from _runs(list(stack), level or LOWERED)
+        elif name == "\\@colour":  # It holds to the end of its group.
+            if source_of(tokens.argument()) == "white":
+                yield from whitened(_runs(tokens.until("}"), level), True)
         elif name == "\\@space":
             yield indentation(points(source_of(tokens.argument())))
         elif name in _LAYOUT:

@@ -11,11 +11,13 @@ from verify.tables.formats.css import Styles
 from verify.tables.formats.elements import parsed
 from verify.tables.formats.grid import CUT_OFF, Grid, Record
 from verify.tables.formats.markup_text import text_of
+from verify.tables.formats.runs import UNKNOWN
 
 FORMAT = "Markdown"
 
 # Code is matched only so that a tag or a comment within it is not.
 _HTML = re.compile(r"`[^`\n]+`|(?P<comment><!--.*?(?:-->|\Z))|(?P<table><table\b.*?(?:</table>|\Z))", re.I | re.S)
+_PICTURE = re.compile(r"^!\[.*\]\(.*\)(?:\{.*\})?$", re.M)
 _BAR = re.compile(r"(?<!\\)\|")
 _RULE = re.compile(r"(?=.*\|)[ |:]*-[-|: ]*")
 _MARKED = re.compile(r"[*_`<&\\$~^]|\]\(")
@@ -29,6 +31,7 @@ _PARSER = MarkdownIt("commonmark").enable("strikethrough")
 
 def blocks(text: str) -> Iterator[Grid | str]:
     text = _HTML.sub(lambda found: "\n" * found[0].count("\n") if found["comment"] else found[0], text)
+    text = _PICTURE.sub(UNKNOWN, text)
     start, line = 0, 1
     for table in (found for found in _HTML.finditer(text) if found["table"]):
         yield from _without_html(text[start : table.start()], line)

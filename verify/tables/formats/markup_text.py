@@ -8,7 +8,7 @@ from typing import Any
 from verify.tables.formats.css import Look, Styles
 from verify.tables.formats.elements import name_of
 from verify.tables.formats.latex_text import formula_runs
-from verify.tables.formats.runs import LOWERED, ON_LINE, RAISED, UNKNOWN, Run, in_font, indentation, shown
+from verify.tables.formats.runs import LOWERED, ON_LINE, RAISED, UNKNOWN, Run, in_font, indentation, shown, whitened
 
 UNSEEN = frozenset(["script", "style", "template", "head", "annotation", "annotation-xml"])
 HEADINGS = frozenset(["h1", "h2", "h3", "h4", "h5", "h6", "title"])
@@ -48,7 +48,7 @@ def _runs(element: Any, styles: Styles, level: int, font: str) -> Iterator[Run]:
         level = level or _LEVELS.get(name) or (RAISED if _is_mark(element, name) else look.level)
         if look.indent and element.getprevious() is None and not (element.getparent().text or "").strip():
             yield indentation(look.indent)
-    yield from _content(element, name, styles, level, font)
+    yield from whitened(_content(element, name, styles, level, font), look.is_white)
     if name in _BLOCKS:
         yield Run(" ", level)
 

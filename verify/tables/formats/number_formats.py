@@ -10,6 +10,7 @@ from verify.certified.inputs import shown
 _CONDITION = re.compile(r"\[(<=|>=|<>|<|>|=)(-?\d{1,20}(?:\.\d{1,20})?)\]")
 _COMPARISONS = {"<": lt, "<=": le, ">": gt, ">=": ge, "=": eq, "<>": ne}
 _LITERAL = re.compile(r'"([^"]*)"|\\(.)|\[[^\]]*\]|[_*].')
+_SECTION = re.compile(r'((?:"[^"]*"|[\\_*].|[^;])*+);')
 _PLACEHOLDERS = re.compile(r"(?P<whole>[#0?][#0?,]*)?(?:\.(?P<places>[#0?]*))?(?P<exponent>[eE][+-][0#]+)?")
 # A spreadsheet keeps 15 digits of a number, and rounds halves away from zero.
 _SPREADSHEET_DIGITS = Context(prec=15, rounding=ROUND_HALF_UP)
@@ -37,7 +38,7 @@ def displayed(value: float, number_format: str) -> str:
 
 def _section_for(number: Decimal, number_format: str) -> str:
     """The part of a format such as `[<0.001]0.0E+00;0.000` that applies."""
-    sections = number_format.split(";")
+    sections: list[str] = _SECTION.findall(number_format + ";")
     if number.is_signed() and sections[1:] and not _CONDITION.search(number_format):
         return sections[1]
     for section in sections:

@@ -1,60 +1,152 @@
 """The tables of a PDF that holds text, found by how its words line up."""
 
-import logging
-from collections.abc import Iterator
+import re
+import threading
+from bisect import bisect
+from collections.abc import Iterator, Sequence
+from contextlib import closing
 from dataclasses import replace
+from itertools import pairwise
 from statistics import median
-from typing import IO, Any
+from typing import IO
 
-import pdfplumber
+from pypdfium2 import PdfDocument  # type: ignore[import-untyped]
 
 from verify.certified.errors import InputError
-from verify.tables.formats.aligned import Word, WordLine, tables_among
-from verify.tables.formats.grid import Grid
+from verify.tables.formats.aligned import WIDE_GAP, Word, WordLine, tables_among
+from verify.tables.formats.grid import Grid, Record, as_text
+from verify.tables.formats.pdf_glyphs import Glyph, visible_glyphs
+from verify.tables.formats.runs import LOWERED, ON_LINE, RAISED, UNKNOWN, Run, shown
 
 FORMAT = "a PDF"
 
 MAX_PAGES = 2000
-# Of the font's size: a gap that parts two words, and the width of an average character.
-WORD_GAP, CHARACTER_WIDTH = 0.15, 0.4
+# Of the font's size: a gap that parts two words, the most by which letters overlap, and an average character's width.
+WORD_GAP, KERNING, CHARACTER_WIDTH = 0.15, 0.3, 0.4
+# Of the font's size: the least and the most by which a mark is off its line, and the furthest that it is from its word.
+LEAST_SHIFT, MOST_SHIFT, MARK_GAP = 0.1, 0.55, 0.5
+
+_PDFIUM = threading.Lock()  # It may be used by only one thread at a time.
+_NO_TEXT = Grid((), remarks=("it is a scan or a picture, with no text to read",))
+_UNFINISHED = re.compile(r"(?:[=,;±]|[0-9][-–/]| to|[(\[][^)\]]*)$")
 
 
 def blocks(file: IO[bytes]) -> Iterator[Grid | str]:
-    for library in ("pdfminer", "pdfplumber"):
-        logging.getLogger(library).setLevel(logging.CRITICAL)
-    has_text = False
-    with pdfplumber.open(file) as document:  # type: ignore[arg-type]
-        if len(document.pages) > MAX_PAGES:
-            raise InputError(f"the PDF has {len(document.pages):,} pages, and at most {MAX_PAGES:,} can be read")
-        for page in document.pages:
-            words = page.extract_words(x_tolerance_ratio=WORD_GAP, char_dir_rotated="btt", line_dir_rotated="ltr")
-            has_text = has_text or bool(words)
-            turned = [_turned(word) for word in words if not word["upright"]]
-            for part in ([word for word in words if word["upright"]], turned):
-                for block in tables_among(_lines(part)):
-                    yield block if isinstance(block, str) else replace(block, name=f"page {page.page_number}")
-            page.close()
-    if not has_text:
+    with _PDFIUM, closing(PdfDocument(file.read())) as document:
+        if len(document) > MAX_PAGES:
+            raise InputError(f"the PDF has {len(document):,} pages, and at most {MAX_PAGES:,} can be read")
+        pages = []
+        for page in document:
+            with closing(page):
+                pages.append([_lines(glyphs) for glyphs in visible_glyphs(page).values()])
+    texts = [{line.text for lines in sides for line in lines} - {""} for sides in pages]
+    if all(text <= {UNKNOWN} for text in texts):
         raise InputError("the PDF holds no text, as when it is scanned; give the table as text")
+    for number, (sides, text) in enumerate(zip(pages, texts, strict=True), start=1):
+        for block in [_NO_TEXT] if text == {UNKNOWN} else (block for lines in sides for block in tables_among(lines)):
+            if isinstance(block, Grid):
+                block = replace(block, records=_unwrapped(list(block.records)), name=f"page {number}")
+            yield block
 
 
-def _turned(word: dict[str, Any]) -> dict[str, Any]:
-    """A word that runs up the page, as in a sideways table, as if the page were turned."""
-    return {"text": word["text"], "x0": -word["bottom"], "x1": -word["top"], "top": word["x0"], "bottom": word["x1"]}
+def _pieces(glyphs: list[Glyph]) -> list[Glyph]:
+    """Glyphs joined where they follow one another on one baseline."""
+    pieces = glyphs[:1]
+    for last, glyph in pairwise(glyphs):
+        is_next = -KERNING * glyph.size < glyph.left - last.right < WORD_GAP * glyph.size
+        if is_next and _level(glyph, last) == ON_LINE:
+            piece = pieces[-1]
+            pieces[-1] = piece._replace(
+                text=piece.text + glyph.text, right=glyph.right, size=max(piece.size, glyph.size)
+            )
+        else:
+            pieces.append(glyph)
+    return pieces
 
 
-def _lines(words: list[dict[str, Any]]) -> list[WordLine]:
-    if not words:
-        return []
-    size = median(word["bottom"] - word["top"] for word in words) or 1
-    width = CHARACTER_WIDTH * size
+def _level(piece: Glyph, host: Glyph) -> int:
+    shift = (host.baseline - piece.baseline) / (max(host.size, piece.size) or 1)
+    return RAISED if shift > LEAST_SHIFT else LOWERED if shift < -LEAST_SHIFT else ON_LINE
+
+
+def _prominence(piece: Glyph) -> tuple[int, int]:
+    return round(piece.size), len(piece.text)
+
+
+def _lines(glyphs: list[Glyph]) -> list[WordLine]:
+    """The largest text sets each line, and smaller text joins the nearest."""
+    pieces = _pieces(glyphs)
+    baselines: list[float] = []
+    members: list[list[Glyph]] = []
+    for piece in sorted(pieces, key=_prominence, reverse=True):
+        at = bisect(baselines, piece.baseline)
+        near = min(
+            range(max(at - 1, 0), min(at + 1, len(baselines))),
+            key=lambda one: abs(baselines[one] - piece.baseline),
+            default=None,
+        )
+        # A mark is at least half as large as its text.
+        if near is not None and abs(baselines[near] - piece.baseline) < MOST_SHIFT * min(
+            members[near][0].size, 2 * piece.size
+        ):
+            members[near].append(piece)
+        else:
+            baselines.insert(at, piece.baseline)
+            members.insert(at, [piece])
+    size = median(piece.size for piece in pieces) if pieces else 0
     lines: list[WordLine] = []
-    level = float("-inf")
-    for word in sorted(words, key=lambda word: word["bottom"]):
-        if word["bottom"] - level > size / 2:
-            if word["bottom"] - level > 2 * size:
-                lines.append(WordLine(0, []))
-            lines.append(WordLine(max((line.number for line in lines[-2:]), default=0) + 1, []))
-            level = word["bottom"]
-        lines[-1].words.append(Word(word["x0"] / width, word["x1"] / width, word["text"]))
-    return [WordLine(line.number, sorted(line.words)) for line in lines]
+    for number, line in enumerate(members):
+        if not number or baselines[number] - baselines[number - 1] > 2 * size:
+            lines.append(WordLine(0, []))
+        lines.append(WordLine(number + 1, _words(line, CHARACTER_WIDTH * size or 1)))
+    return lines
+
+
+def _words(line: list[Glyph], character: float) -> list[Word]:
+    groups: list[list[Glyph]] = []
+    for piece in sorted(line, key=lambda piece: piece.left):
+        if groups and _belongs(piece, groups[-1]):
+            groups[-1].append(piece)
+        else:
+            groups.append([piece])
+    words: list[Word] = []
+    for group in groups:
+        host = max(group, key=_prominence)
+        left, right = group[0].left / character, max(piece.right for piece in group) / character
+        if words and words[-1].right > left:  # It runs into the next column.
+            words[-1] = words[-1]._replace(right=max(left - 2 * WIDE_GAP, words[-1].left))
+        if text := shown(Run(piece.text, _level(piece, host)) for piece in group):
+            words.append(Word(left, right, text))
+    return words
+
+
+def _belongs(piece: Glyph, word: list[Glyph]) -> bool:
+    host = max(word[-4:], key=_prominence)
+    gap = (piece.left - max(one.right for one in word[-4:])) / (max(host.size, piece.size) or 1)
+    is_mark = _level(piece, host) != ON_LINE and round(piece.size) < round(host.size)
+    return gap < MARK_GAP if is_mark else -KERNING < gap < WORD_GAP
+
+
+def _unwrapped(records: list[Record]) -> list[Record]:
+    """A line that only finishes the cells above it is part of their row."""
+    rows = records[:1]
+    for record in records[1:]:
+        above, own = (list(map(as_text, row.cells)) for row in (rows[-1], record))
+        if _finishes(own, above):
+            joined = [
+                f"{first} {second.strip()}" if first and second else first or second
+                for first, second in zip(above, own, strict=True)
+            ]
+            rows[-1] = Record(rows[-1].line, joined)
+        else:
+            rows.append(record)
+    return rows
+
+
+def _finishes(row: Sequence[str], above: Sequence[str]) -> bool:
+    pairs = [(first, second) for first, second in zip(above[1:], row[1:], strict=True) if second]
+    is_own_result = re.search(r"[0-9]|\bCr?I\b", row[0])  # As in a row labelled "90% CI".
+    return bool(pairs and not is_own_result) and all(
+        _UNFINISHED.search(first) or (second[0] in "([" and re.search("[0-9]", first) and first[0] not in "([")
+        for first, second in pairs
+    )

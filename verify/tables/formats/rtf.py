@@ -52,17 +52,17 @@ def _parts(document: str) -> Iterator[_Row | str]:
     """The rows, and the paragraphs between them. A row keeps the layout of the last one until it gives its own."""
     row, runs, merges = _Row(), list[Run](), set[str]()
     margins: dict[str, int] = {}
-    is_in_table = False
+    is_in_table = follows_row = False
     for piece in pieces(document):
         if isinstance(piece, Run):
             runs.append(piece)
             continue
         word, number = piece
-        if word == "end" and number and (is_in_table or row.texts):
+        if word == "end" and number and (is_in_table or row.texts or follows_row):
             raise InputError(CUT_OFF)
         if word in ("par", "sect", "page", "end", "trowd") and not (is_in_table or row.texts):
             yield from filter(None, [shown(runs)])
-            runs = []
+            runs, follows_row = [], follows_row and word == "trowd"
         if word in ("par", "nestcell"):
             runs.append(Run(" " if runs else ""))
         elif word == "pard":
@@ -85,7 +85,7 @@ def _parts(document: str) -> Iterator[_Row | str]:
             runs = []
         elif word == "row":
             yield row
-            row, runs = _Row(places=list(row.places)), []
+            row, runs, follows_row = _Row(places=list(row.places)), [], True
 
 
 def _grid(rows: list[_Row]) -> Grid:

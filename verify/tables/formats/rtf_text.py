@@ -13,12 +13,16 @@ _TOKEN = re.compile(
     re.S,
 )
 _FONT = re.compile(r"\\f([0-9]{1,10})(?:\\[a-z]+-?[0-9]* ?|\{[^{}]*\}|\s)*+([^;{}\\]*)")
+_COLOURS, _WHITE = re.compile(r"\\colortbl([^{}]*)"), r"\red255\green255\blue255"
+# Word writes a symbol as a field, and leaves the field's result empty.
+_SYMBOL_FIELD = re.compile(r'\s*SYMBOL ([0-9]{2,3}) +\\f +"([^"]*)"')
 _CODE_PAGE = re.compile(r"\\ansicpg([0-9]{3,5})")
-# Groups that hold nothing of the page's own text. So does any that starts with \*, but for those of an equation.
+# Groups that hold nothing of the page's own text. Nor do most that start with \*.
 _UNREAD = frozenset(
     "fonttbl colortbl stylesheet info header headerl headerr headerf footer footerl footerr footerf footnote "  # noqa: SIM905
-    "fldinst listtext pntext xe tc nonshppict nonesttables mmathPict mphant pict objdata".split()
+    "listtext pntext xe tc nonshppict nonesttables mmathPict mphant pict objdata".split()
 )
+_READ_THOUGH_STARRED = ("fldinst", "moMath", "moMathPara")
 _SIGNS = {
     "\\": "\\", "{": "{", "}": "}", "_": "-", "endash": "–", "emdash": "—", "bullet": "•", "mden": "/",
     "~": "\u00a0", "line": " ", "tab": "\u2003", "enspace": "\u2002", "emspace": "\u2003", "qmspace": "\u2005",
@@ -40,10 +44,12 @@ class _State:
     """What holds until the end of a group."""
 
     is_unread: bool = False
+    is_instruction: bool = False  # Of a field.
     hiding: frozenset[str] = frozenset()
     script: int = ON_LINE
     shift: int = ON_LINE
     font: str = ""
+    colour: int = 0
     stand_ins: int = 1  # How many characters follow each \u, for readers that lack Unicode.
 
     def obey(self, word: str, number: int | None, fonts: dict[int, str]) -> None:
@@ -54,23 +60,25 @@ class _State:
         elif word in _DIRECTIONS:
             self.shift = level_of(_DIRECTIONS[word] * (_USUAL_RISE if number is None else number) / 2)
         elif word == "plain":
-            self.hiding, self.script, self.shift, self.font = frozenset(), ON_LINE, ON_LINE, ""
+            self.hiding, self.script, self.shift, self.font, self.colour = frozenset(), ON_LINE, ON_LINE, "", 0
+        elif word == "cf":
+            self.colour = number or 0
         elif word == "f":
             self.font = fonts.get(number or 0, "")
         elif word == "uc":
             self.stand_ins = number or 0
+        elif word == "fldinst":
+            self.is_instruction = True
         elif word in _UNREAD:
             self.is_unread = True
 
 
 def pieces(document: str) -> Iterator[Run | Control]:
     """The last is the control word `end`, with the number of groups that were never closed."""
-    fonts: dict[int, str] = {}
-    for number, name in _FONT.findall(document, max(document.find("\\fonttbl"), 0)) if "\\fonttbl" in document else ():
-        fonts.setdefault(int(number), name)
+    fonts, whites = _fonts(document), _whites(document)
     page = _CODE_PAGE.search(document)
     encoding = f"cp{page[1]}" if page else "cp1252"
-    states, to_skip, is_starred = [_State()], 0, False
+    states, to_skip, is_starred, instruction = [_State()], 0, False, ""
     for token in _TOKEN.finditer(document):
         state, word, text = states[-1], token["word"] or token["sign"], token["text"]
         if token["brace"]:
@@ -82,22 +90,37 @@ def pieces(document: str) -> Iterator[Run | Control]:
         number = int(token["number"]) if token["number"] else None
         if token["codes"]:
             codes = bytes.fromhex(token["codes"].replace("\\'", ""))
-            text = codes[to_skip:].decode(encoding, "replace")
-            to_skip = max(to_skip - len(codes), 0)
+            text, to_skip = codes[to_skip:].decode(encoding, "replace"), max(to_skip - len(codes), 0)
         elif text:
             text, to_skip = text[to_skip:], max(to_skip - len(text), 0)
         elif word == "u":
             text, to_skip = _character(number or 0), state.stand_ins
+        elif word == "fldrslt":
+            symbol, instruction = _SYMBOL_FIELD.match(instruction), ""
+            text, state.is_unread = in_font(chr(int(symbol[1])), symbol[2]) if symbol else "", bool(symbol)
         else:
-            text, to_skip = _SIGNS.get(word), 0
+            text, to_skip, instruction = _SIGNS.get(word), 0, "" if word == "field" else instruction
             state.obey(word, number, fonts)
-            state.is_unread |= is_starred and word not in ("moMath", "moMathPara", "nesttableprops")
+            state.is_unread |= is_starred and word not in _READ_THOUGH_STARRED
             if not (text or state.is_unread):
                 yield Control("par" if word == "\n" else word, number or 0)
         is_starred = word == "*"
-        if text and not state.hiding:
-            yield Run(in_font(text, state.font).replace(" ", "\u00a0"), state.script or state.shift)
+        if text and state.is_instruction:
+            instruction += text
+        elif text and not state.hiding:
+            text = in_font(text, state.font).replace(" ", "\u00a0")  # Every space is shown.
+            yield Run(text, state.script or state.shift, state.colour in whites)
     yield Control("end", len(states) - 1)
+
+
+def _fonts(document: str) -> dict[int, str]:
+    """Their names by number. The font table comes before any use of them."""
+    return {int(number): name for number, name in reversed(_FONT.findall(document.partition("\\fonttbl")[2]))}
+
+
+def _whites(document: str) -> set[int]:
+    colours = _COLOURS.search(document)
+    return {number for number, colour in enumerate(colours[1].split(";") if colours else ()) if _WHITE in colour}
 
 
 def _character(code: int) -> str:

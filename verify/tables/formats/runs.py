@@ -10,10 +10,11 @@ from itertools import groupby
 from typing import NamedTuple
 
 ON_LINE, RAISED, LOWERED = 0, 1, -1
+ALIGNMENTS = {"superscript": RAISED, "subscript": LOWERED}  # As Word and Excel name them.
 # In place of a picture, or of a glyph with no known meaning. Either may be a minus sign, so neither is dropped.
 UNKNOWN = "\ufffd"
 # In points. Text that is moved by less still looks as if it stood on the line.
-LEAST_RISE = 1.5
+LEAST_RISE, LEAST_DROP = 1.5, 1
 TWIP = 1 / 20  # Word measures margins in these.
 POINTS_PER_SPACE, MOST_SPACES = 5, 40
 
@@ -51,6 +52,7 @@ _UNITS = {"pt": 1, "px": 0.75, "em": 10, "rem": 10, "ex": 5, "ch": 5, "pc": 12, 
 class Run(NamedTuple):
     text: str
     level: int = ON_LINE
+    is_white: bool = False
 
 
 def points(length: str, unit: float = 0) -> float:
@@ -61,7 +63,7 @@ def points(length: str, unit: float = 0) -> float:
 
 def level_of(rise: float) -> int:
     """`rise` is in points."""
-    return RAISED if rise >= LEAST_RISE else LOWERED if rise <= -LEAST_RISE else ON_LINE
+    return RAISED if rise >= LEAST_RISE else LOWERED if rise <= -LEAST_DROP else ON_LINE
 
 
 def indentation(width: float) -> Run:
@@ -80,6 +82,10 @@ def in_font(text: str, font: str) -> str:
 
 def shown(runs: Iterable[Run]) -> str:
     """The runs on one line. Spaces of a fixed width at its start are its indentation, and any others collapse."""
+    runs = list(runs)
+    # White figures beside dark ones only line them up. With no dark ones, they stand on a dark ground.
+    if any(run.is_white for run in runs) and any(_is_dark_figure(run) for run in runs):
+        runs = [Run(" ") if run.is_white and not re.search("[A-Za-z]", run.text) else run for run in runs]
     joined = [
         Run("".join(run.text for run in group), level)
         for level, group in groupby((run for run in runs if run.text), lambda run: run.level)
@@ -98,6 +104,14 @@ def shown(runs: Iterable[Run]) -> str:
     return " " * min(indent, MOST_SPACES) + text if text else ""
 
 
+def _is_dark_figure(run: Run) -> bool:
+    return run.level == ON_LINE and not run.is_white and any(map(str.isdigit, run.text))
+
+
+def whitened(runs: Iterable[Run], is_white: bool) -> Iterable[Run]:
+    return (run._replace(is_white=True) for run in runs) if is_white else runs
+
+
 def _bracketed(run: Run) -> str:
     text = run.text.strip()
     if run.level == ON_LINE or not text:
@@ -113,7 +127,7 @@ def _error_bars(found: re.Match[str]) -> str:
 def _script(found: re.Match[str]) -> str:
     text, start, end = found[2], found.start(), found.end()
     before, after = found.string[start - 1 : start], found.string[end : end + 1]
-    if not (before or after) and re.search(r"[0-9][ .(/%]", text):  # A whole cell, which was raised to make it small.
+    if not (before or after) and re.search(r"^[^\[]*[0-9]|[a-z]{4}", text):  # The whole cell was moved, or made small.
         return text
     if _SMALL_PRINT.fullmatch(text):
         return f" {text}"

@@ -6,6 +6,7 @@ from typing import Any
 
 from verify.tables.formats.elements import name_of
 from verify.tables.formats.runs import (
+    ALIGNMENTS,
     LOWERED,
     ON_LINE,
     RAISED,
@@ -16,6 +17,7 @@ from verify.tables.formats.runs import (
     indentation,
     level_of,
     points,
+    whitened,
 )
 
 Settings = dict[str, dict[str, str]]  # By the name of each setting, its attributes.
@@ -25,7 +27,6 @@ REMOVED = ("del", "moveFrom", "Fallback")
 _PICTURES = ("drawing", "pict", "object")
 _SIGNS = {"tab": "\u2003", "ptab": " ", "br": " ", "cr": " ", "noBreakHyphen": "-"}
 _UNREAD = ("vanish", "strike", "dstrike")
-_ALIGNMENTS = {"superscript": RAISED, "subscript": LOWERED}
 _SCRIPTS = {"sup": RAISED, "sub": LOWERED}  # Of an equation.
 
 
@@ -77,7 +78,9 @@ class Styles:
             name = name_of(element)
             if name == "r":
                 own = settings(element, "rPr")
-                yield from _run(element, inherited | self._inherited(value(own, "rStyle"), "rPr") | own, level)
+                look = inherited | self._inherited(value(own, "rStyle"), "rPr") | own
+                is_white = value(look, "color").upper() == "FFFFFF" and "highlight" not in look
+                yield from whitened(_run(element, look, level), is_white)
             elif name == "d":  # An equation's brackets.
                 signs = settings(element, "dPr")
                 for at, part in enumerate(element.iterfind("{*}e")):
@@ -92,7 +95,7 @@ class Styles:
 def _run(run: Any, look: Settings, level: int) -> Iterator[Run]:
     if any(is_on(look, name) for name in _UNREAD) or run.find("{*}del") is not None:
         return
-    level = level or _ALIGNMENTS.get(value(look, "vertAlign")) or level_of(points(value(look, "position"), 1 / 2))
+    level = level or ALIGNMENTS.get(value(look, "vertAlign")) or level_of(points(value(look, "position"), 1 / 2))
     for part in run:
         name = name_of(part)
         if name == "t":  # Word shows every space.

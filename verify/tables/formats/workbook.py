@@ -1,107 +1,104 @@
-"""The sheets of an xlsx workbook."""
+"""The sheets of an xlsx workbook.
 
+openpyxl is not asked to open it: read row by row, it tells neither merged cells, hidden rows nor raised text, and it
+knows only one of the format's two namespaces.
+"""
+
+import posixpath
 import re
-import warnings
 import zipfile
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing
-from functools import cache
-from itertools import repeat
-from typing import IO, Any, NamedTuple
-from xml.etree import ElementTree
+from collections.abc import Iterator
+from typing import IO, Any
 
-from openpyxl import load_workbook
+from openpyxl.styles.numbers import BUILTIN_FORMATS
+from openpyxl.utils import get_column_letter
+from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH
 from openpyxl.worksheet.cell_range import CellRange
 
 from verify.certified.errors import InputError
-from verify.tables.formats.grid import MAX_ROWS, Formatted, Grid, Record, Spanned, Unreadable, quoted
+from verify.tables.formats.elements import each_parsed, parsed
+from verify.tables.formats.grid import Grid, Record, Spanned, quoted
+from verify.tables.formats.sheets import Book, read_records, string_of
 
-_CHUNK_BYTES, _LONGEST_TAG = 1 << 20, 100
+LISTED_PLACES = 10
+
+_CHUNK_BYTES, _LONGEST_TAG = 1 << 20, 1000
 _MERGE = re.compile(rb"mergeCell ref=[\"']([A-Z]+\d+:[A-Z]+\d+)[\"']")
-_FORMULA = re.compile(rb"<(?:\w+:)?f[ >/]")
-
-
-class _Markup(NamedTuple):
-    """What openpyxl does not tell of a sheet that it reads row by row."""
-
-    merged: list[CellRange]
-    has_formulas: bool
-    is_uncomputed: bool
+_HIDDEN = re.compile(rb" hidden=[\"'](?:1|true)[\"'][^<>]*>")
+_PLACE = re.compile(rb" (r|min|max)=[\"'](\d{1,7})[\"']")
+_TRUE = ("1", "true")
 
 
 def read_sheets(file: IO[bytes], only: str | None) -> Iterator[Grid]:
-    with ExitStack() as stack:
-
-        @cache
-        def book(values: bool) -> Any:
-            with warnings.catch_warnings():
-                warnings.filterwarnings("ignore", module="openpyxl")  # They are about features that it would not save.
-                return stack.enter_context(closing(load_workbook(file, True, data_only=values, keep_links=False)))
-
-        sheets = {sheet.title: sheet for sheet in book(True).worksheets}
+    with zipfile.ZipFile(file) as archive:
+        root, links = (
+            parsed(archive.read(f"xl/{part}"), is_xml=True) for part in ("workbook.xml", "_rels/workbook.xml.rels")
+        )
+        # By the id of each part, its kind and its name in the archive.
+        parts = {
+            link.get("Id"): (link.get("Type").rpartition("/")[2], posixpath.join("xl", link.get("Target")).lstrip("/"))
+            for link in links
+        }
+        sheets = {}
+        for sheet in root.iterfind("{*}sheets/{*}sheet"):
+            kind, path = next((parts[value] for key, value in sheet.items() if key.endswith("}id") and value), ("", ""))
+            if kind == "worksheet":
+                sheets[sheet.get("name")] = path, sheet.get("state", "visible") != "visible"
         if only is not None and only not in sheets:
             raise InputError(f"there is no sheet {quoted(only)}; the sheets are {', '.join(map(quoted, sheets))}")
-        markup_of = _markup_reader(stack.enter_context(zipfile.ZipFile(file)))
+        book = _book(archive, root, dict(parts.values()))
         for name in sheets if only is None else [only]:
-            markup = markup_of(name)
-            # Only with the formulas beside the values can one that was never computed be told from an empty cell.
-            formulas = book(False)[name] if markup.has_formulas else None
-            yield Grid(_merge(_records(sheets[name], formulas, markup.is_uncomputed), markup.merged), name)
+            path, is_hidden = sheets[name]
+            with archive.open(path) as part:
+                merged, remarks = _layout(part)
+            remarks = ["the sheet is hidden, and is checked too"] * is_hidden + remarks
+            yield Grid(_merge(_records(archive, path, book), merged), name, remarks=tuple(remarks))
 
 
-def _markup_reader(archive: zipfile.ZipFile) -> Callable[[str], _Markup]:
-    book, links = (
-        ElementTree.fromstring(archive.read(f"xl/{part}")) for part in ("workbook.xml", "_rels/workbook.xml.rels")
-    )
-    targets = {link.get("Id"): link.get("Target", "") for link in links}
-    parts = {
-        sheet.get("name"): next(targets[value] for key, value in sheet.items() if key.endswith("}id"))
-        for sheet in book.iterfind("{*}sheets/{*}sheet")
-    }
-    is_uncomputed = any(rule.get("fullCalcOnLoad") in ("1", "true") for rule in book.iterfind("{*}calcPr"))
-
-    def markup_of(name: str) -> _Markup:
-        merged, has_formulas, text = set(), False, b""
-        with archive.open(parts[name][1:] if parts[name].startswith("/") else f"xl/{parts[name]}") as part:
-            while chunk := part.read(_CHUNK_BYTES):
-                text = text[-_LONGEST_TAG:] + chunk
-                merged.update(_MERGE.findall(text))
-                has_formulas = has_formulas or bool(_FORMULA.search(text))
-        return _Markup([CellRange(found.decode()) for found in sorted(merged)], has_formulas, is_uncomputed)
-
-    return markup_of
+def _book(archive: zipfile.ZipFile, root: Any, paths: dict[str, str]) -> Book:
+    strings, formats = [], []
+    if paths.get("sharedStrings") in archive.namelist():
+        with archive.open(paths["sharedStrings"]) as part:
+            strings = list(map(string_of, each_parsed(part, "si")))
+    if paths.get("styles") in archive.namelist():
+        styles = parsed(archive.read(paths["styles"]), is_xml=True)
+        own = {int(code.get("numFmtId")): code.get("formatCode") for code in styles.iterfind("{*}numFmts/{*}numFmt")}
+        codes = {**BUILTIN_FORMATS, **own}
+        formats = [
+            codes.get(int(style.get("numFmtId", 0))) or "General" for style in styles.iterfind("{*}cellXfs/{*}xf")
+        ]
+    is_from_1904 = any(rule.get("date1904") in _TRUE for rule in root.iterfind("{*}workbookPr"))
+    is_uncomputed = any(rule.get("fullCalcOnLoad") in _TRUE for rule in root.iterfind("{*}calcPr"))
+    return Book(strings, formats or ["General"], MAC_EPOCH if is_from_1904 else WINDOWS_EPOCH, is_uncomputed)
 
 
-def _records(values: Any, formulas: Any, is_uncomputed: bool) -> Iterator[Record]:
-    """The rows that hold anything, with one empty record for each run of empty rows between them."""
-    for sheet in filter(None, (values, formulas)):
-        sheet.reset_dimensions()  # Some programs record too small a size, which would drop rows silently.
-    last = 0
-    sources = formulas.iter_rows() if formulas else repeat(repeat(None))
-    for line, rows in enumerate(zip(values.iter_rows(), sources, strict=False), start=1):
-        if line > MAX_ROWS:
-            raise InputError(f"the sheet {quoted(values.title)} goes past row {MAX_ROWS:,}, where a workbook ends")
-        cells = [_read_cell(cell, source, is_uncomputed) for cell, source in zip(*rows, strict=False)]
-        while cells and cells[-1] is None:
-            cells.pop()
-        if cells:
-            if line > last + 1:
-                yield Record(line - 1, [])
-            yield Record(last := line, cells)
+def _records(archive: zipfile.ZipFile, path: str, book: Book) -> Iterator[Record]:
+    with archive.open(path) as part:
+        yield from read_records(part, book)
 
 
-def _read_cell(cell: Any, source: Any, is_uncomputed: bool) -> object:
-    # A formula whose saved result is the empty text has the type "str". XlsxWriter saves every result as 0.
-    is_unsaved = (cell.value is None and cell.data_type != "str") or (is_uncomputed and cell.value == 0)
-    if is_unsaved and source is not None and source.data_type == "f":
-        text = str(getattr(source.value, "text", source.value))
-        return Unreadable(text, "General", "is a formula with no saved value; open and save the workbook to compute it")
-    if cell.value is None:
-        return None
-    if cell.data_type == "d":
-        reason = "has been turned into a date; format the cell as text and type it again"
-        return Unreadable(cell.value, cell.number_format, reason)
-    return Formatted(cell.value, cell.number_format) if cell.data_type == "n" else cell.value
+def _layout(part: IO[bytes]) -> tuple[list[CellRange], list[str]]:
+    """The merged cells, and remarks on what is hidden. They are needed before the rows, and a search is quick."""
+    merged, text = set(), b""
+    rows, columns = set[int](), set[tuple[int, int]]()
+    while chunk := part.read(_CHUNK_BYTES):
+        text = text[-_LONGEST_TAG:] + chunk
+        merged.update(_MERGE.findall(text))
+        for hidden in _HIDDEN.finditer(text):
+            tag = text[text.rfind(b"<", 0, hidden.start()) : hidden.end()]
+            place = {name: int(number) for name, number in _PLACE.findall(tag)}
+            if b"r" in place and not tag.endswith(b"/>") and not text.startswith(b"</", hidden.end()):
+                rows.add(place[b"r"])
+            elif place.keys() == {b"min", b"max"}:
+                columns.add((place[b"min"], place[b"max"]))
+    letters = [":".join(map(get_column_letter, sorted(set(span)))) for span in sorted(columns)]
+    remarks = [
+        f"hidden {what} are checked too: {', '.join(places[:LISTED_PLACES])}"
+        + f" and {len(places) - LISTED_PLACES:,} more" * (len(places) > LISTED_PLACES)
+        for what, places in (("rows", list(map(str, sorted(rows)))), ("columns", letters))
+        if places
+    ]
+    return [CellRange(found.decode()) for found in sorted(merged)], remarks
 
 
 def _merge(records: Iterator[Record], ranges: list[CellRange]) -> Iterator[Record]:
