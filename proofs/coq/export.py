@@ -7,7 +7,6 @@ from functools import cache, reduce
 from textwrap import fill
 
 from proofs import registry
-from proofs.closures import closure
 from proofs.coq.arithmetic import Oracles
 from proofs.coq.enclosures import enclosure
 from proofs.coq.folder import INTERVAL_FILE, PROJECT_FILE, Folder, Premise
@@ -24,7 +23,7 @@ from proofs.tactics.context import derivation
 
 CLAIM = "claim"
 PROJECT = "-Q . Priorproof\n-arg -w -arg -ambiguous-paths\n"
-IMPORT_INTERVAL = "From Priorproof Require Import Enclosures."
+IMPORT_INTERVAL = "Import Enclosures."
 LINE_WIDTH = 110
 
 
@@ -111,6 +110,7 @@ class _File:
         lemmas = script.lemmas_under(" ".join(endings))
         body = "\n".join([*lemmas, "", *endings])
         required = [coq_name(cited) for cited in self.citations if f"({coq_name(cited)}.{coq_name(cited)}" in body]
+        has_enclosure = "; enclose (" in body
         printed = [*(each.name for each in self.premises.values()), *(f"{label}_statement" for label in proofs)]
         sections = [
             fill(
@@ -118,15 +118,17 @@ class _File:
                 LINE_WIDTH,
                 subsequent_indent="   ",
             ),
-            "From Priorproof Require Import Prelude.",
+            "From Priorproof Require Import Definitions.",
             *map(self._premise_text, self.premises.values()),
             "\n\n(* Each term of the conclusion is inside its domain, so no filler value matters. *)\n".join(
                 statements
             ),
-            "(* The kernel's derivation, replayed. *)",
-            *[IMPORT_INTERVAL] * ("; enclose (" in body),
-            *[f"From Priorproof Require {' '.join(required)}."] * bool(required),
+            "(* The kernel's derivation, replayed. What it imports is seen only inside this module. *)",
+            f"From Priorproof Require {' '.join(['Prelude', *['Enclosures'] * has_enclosure, *required])}.",
+            "\n".join(["Module Replay.", "Import Prelude.", *[IMPORT_INTERVAL] * has_enclosure]),
             body,
+            "End Replay.",
+            *(f"Theorem {label} : {label}_statement.\nProof. exact Replay.{label}_holds. Qed." for label in proofs),
             *["\n".join([*(f"Print {x}." for x in printed), *(f"Print Assumptions {x}." for x in proofs)])] * is_asked,
         ]
         return _Written("\n\n".join(sections) + "\n", tuple(self.premises.values()), premises[0])
@@ -153,8 +155,7 @@ class _File:
             try:
                 return enclosure(self.script, self.export.oracles, hypothesis)
             except Unreplayed as reason:
-                is_all = hypothesis in (closure(self.statement.formula), self.statement.conclusion)
-                self.replay.premises[hypothesis] = f"{reason}{'; it is the whole claim' * is_all}"
+                self.replay.premises[hypothesis] = str(reason)
         return self.script.assume(hypothesis)
 
     def _theorem(self, label: str, proof: Proof) -> tuple[str, str, tuple[Premise, ...]]:
@@ -165,7 +166,8 @@ class _File:
         premises = []
         for formula, reason in self.replay.premises.items():
             if formula in proof.hypotheses and formula not in statement.premises:
-                fresh = Premise(self.name, f"premise_{len(self.premises) + 1}", formula, reason)
+                is_whole = goal == statement.conclusion and _variable_count(formula) >= len(statement.variables)
+                fresh = Premise(self.name, f"premise_{len(self.premises) + 1}", formula, reason, is_whole)
                 premises.append(self.premises.setdefault(formula, fresh))
         sample = self._sample(all_of(*statement.premises, goal), premises)
         lines = [f"forall {binder}," for binder in printer.binders(sample)]
@@ -180,13 +182,17 @@ class _File:
         ]
         tactic = f"intros {' '.join(bound)}. " * bool(bound) + script.exact(proof, [*sample, *statement.variables])
         definition = "\n  ".join([f"Definition {label}_statement : Prop :=", *lines]) + "."
-        return definition, f"Theorem {label} : {label}_statement.\nProof. {tactic}. Qed.", tuple(premises)
+        return definition, f"Lemma {label}_holds : {label}_statement.\nProof. {tactic}. Qed.", tuple(premises)
 
     def _premise_text(self, premise: Premise) -> str:
         head = " ".join([premise.name, *self.script.printer.binders(self._sample(premise.formula))])
-        return (
-            f"(* Assumed, not proved. *)\nDefinition {head} : Prop :=\n  {self.script.printer.text(premise.formula)}."
-        )
+        remark = " It may be the whole claim in other words." * premise.may_be_whole
+        definition = f"Definition {head} : Prop :=\n  {self.script.printer.text(premise.formula)}."
+        return f"(* Assumed, not proved.{remark} *)\n{definition}"
+
+
+def _variable_count(closed: Term) -> int:
+    return 1 + _variable_count(closed.args[0].args[0]) if closed.op == "forall" else 0
 
 
 def _comment(text: str) -> str:

@@ -9,12 +9,16 @@ PROJECT_FILE, INTERVAL_FILE = "_CoqProject", "prelude/Enclosures.v"
 
 @dataclass(frozen=True)
 class Premise:
-    """What a theorem's statement assumes beyond its conditions, because Coq was given no proof of it."""
+    """What a theorem's statement assumes beyond its conditions, because Coq was given no proof of it.
+
+    One with as many variables as the theorem `may_be_whole`: the prover rewrites a claim before it encloses it.
+    """
 
     theorem: str
     name: str
     formula: Term
     reason: str
+    may_be_whole: bool
 
 
 @dataclass(frozen=True)

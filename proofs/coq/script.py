@@ -13,8 +13,6 @@ from proofs.kernel.terms import Term, fresh, function, substitute, variable
 
 # A proof of more inferences than this becomes a lemma, so that sharing it costs nothing and no term is deep.
 LARGEST_INLINE = 24
-# A statement shows Coq's own meaning of these, or the textbook's, and a lemma links it to the kernel's.
-DEFINED_OTHERWISE = ("pi", "sqrt", "abs", "min", "max", "erf", "norm_pdf")
 STEP_NAME = re.compile(r"\bstep_\d+")
 
 
@@ -138,7 +136,7 @@ class Script:
     def definition(self, term: Term) -> Proof:
         """That a defined function equals the kernel's definition. Most are the prelude's own, word for word."""
         formula, lemma = eq(term, DEFINITIONS[term.op](*term.args)), f"{term.op}_definition"
-        if term.op in DEFINED_OTHERWISE:
+        if lemma in prelude_lemmas():  # a statement shows Coq's own meaning of it, or the textbook's
             return self.cite(formula, lemma, *term.args)
         return self.term(formula, "@eq_refl R", term, ":", formula)
 

@@ -55,10 +55,7 @@ def write_folder(folder: Folder, path: Path, force: bool) -> Folder:
 def folder_json(path: Path | None, folder: Folder | None) -> dict[str, object]:
     if folder is None:
         return {"coq": None} if path else {}
-    premises = [
-        {"theorem": each.theorem, "name": each.name, "formula": str(each.formula), "reason": each.reason}
-        for each in folder.premises
-    ]
+    premises = [vars(each) | {"formula": str(each.formula)} for each in folder.premises]
     return {"coq": {"folder": str(path), "files": list(folder.files), "needs": folder.needs, "premises": premises}}
 
 
@@ -79,4 +76,7 @@ def _described(path: Path, folder: Folder) -> list[str]:
         formula = str(premise.formula)
         shown = formula if len(formula) <= LONGEST_PREMISE else f"{formula[:LONGEST_PREMISE]} ..."
         lines.append(wrap(f"- {premise.name} of {premise.theorem}: {shown} ({premise.reason})", 2, 2))
+    for name in dict.fromkeys(premise.theorem for premise in folder.premises if premise.may_be_whole):
+        why = "a premise has as many variables, and may be all of it in other words"
+        lines.append(wrap(f"Take it that Coq checks nothing of {'the claim' if name == 'claim' else name}: {why}."))
     return lines

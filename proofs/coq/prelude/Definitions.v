@@ -105,10 +105,11 @@ Definition gamma_pdf (t a rate : R) : R := If 0 < t then gamma_density t a rate 
 
 Definition binom_pmf (k n p : R) : R :=
   If 0 < p /\ p < 1 then binomial n k * p ** k * (1 - p) ** (n - k) else If k = n * p then 1 else 0.
-Definition binom_sf (k n p : R) : R :=
-  If k < 0 then 1 else If k < n then beta_cdf p (floor k + 1) (n - floor k) else 0.
-Definition binom_cdf (k n p : R) : R := 1 - binom_sf k n p.
+Definition binom_cdf (k n p : R) : R :=
+  If integer n /\ 0 <= n /\ 0 <= p <= 1 then sum (fun j => binom_pmf j n p) 0 (floor k)
+  else (* the filler *) 1 - (If k < 0 then 1 else If k < n then beta_cdf p (floor k + 1) (n - floor k) else 0).
+Definition binom_sf (k n p : R) : R := 1 - binom_cdf k n p.
 Definition poisson_pmf (k mean : R) : R :=
   If 0 < mean /\ 0 <= k then mean ** k / factorial k * exp (- mean) else If k = 0 then 1 else 0.
-Definition poisson_sf (k mean : R) : R := If k < 0 then 1 else gamma_cdf mean (floor k + 1) 1.
-Definition poisson_cdf (k mean : R) : R := 1 - poisson_sf k mean.
+Definition poisson_cdf (k mean : R) : R := sum (fun j => poisson_pmf j mean) 0 (floor k).
+Definition poisson_sf (k mean : R) : R := 1 - poisson_cdf k mean.

@@ -12,7 +12,7 @@ from proofs.kernel import algebra, arithmetic, logic
 from proofs.kernel.calculus import derivative
 from proofs.kernel.functions import FUNCTIONS
 from proofs.kernel.gate import Accepted, Statement
-from proofs.kernel.language import exp, variables
+from proofs.kernel.language import eq, exp, gamma, variables
 from proofs.kernel.terms import function
 from tests.proofs.coq.building import assumptions, build, files_of, foreign, missing
 from verify.claims.proving import by_prover
@@ -23,6 +23,7 @@ pytestmark = pytest.mark.coq
 TAILS = [f"{family}-{side}-tail" for family in ("binomial", "poisson") for side in ("upper", "lower")]
 MAIN_THEOREMS = [*TAILS, "lemma-3", "lemma-4", "proposition-1", "proposition-2", "theorem-1"]
 x, y = variables("x y")
+CHEAT = "Import Prelude.\nLemma claim_holds : claim_statement. Proof. reflexivity. Qed.\nEnd Replay"
 
 
 @pytest.fixture(autouse=True)
@@ -70,6 +71,29 @@ def test_an_axiom_would_be_seen(place):
     files = exported(arithmetic.arith(x < x + 1)).files
     cheat = re.sub(r"Theorem (claim : \w+\.)\n.*", r"Axiom \1", files["claim.v"])
     assert foreign(assumptions(assert_accepted(files | {"claim.v": cheat}, place))[0]) == {"claim"}
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["Definition Gamma (_ : R) : R := 5.", "Definition claim_statement := 5 = 5.", 'Notation "a = b" := (b = b).'],
+)
+def test_the_prelude_cannot_change_what_a_statement_means(line, place):
+    x_is_x = exported(arithmetic.arith(eq(gamma(1), gamma(1)))).files
+    assert_accepted(x_is_x, place)
+    false = re.sub(r"(?m)^  Gamma 1 = Gamma 1\.$", "  Gamma 1 = 5.", x_is_x["claim.v"], count=1)
+    false = re.sub(r"(?s)Import Prelude\..*End Replay", CHEAT, false)
+    assert "Gamma 1 = 5." in false
+    assert_refused(x_is_x | {"claim.v": false, "prelude/Prelude.v": x_is_x["prelude/Prelude.v"] + line}, place)
+
+
+def test_a_discrete_tail_is_the_sum_of_its_masses(place):
+    files = exported(arithmetic.arith(x < x + 1)).files
+    sums = """From Priorproof Require Import Definitions.
+    Goal forall k m, poisson_cdf k m = sum (fun j => poisson_pmf j m) 0 (floor k). Proof. reflexivity. Qed.
+    Goal forall k n p, exists filler, binom_cdf k n p =
+      If integer n /\\ 0 <= n /\\ 0 <= p <= 1 then sum (fun j => binom_pmf j n p) 0 (floor k) else filler.
+    Proof. eexists. reflexivity. Qed."""
+    assert_accepted(files | {"claim.v": sums}, place)
 
 
 def test_a_strengthened_statement_is_refused(place):
@@ -133,6 +157,9 @@ def test_what_a_broken_rule_proves_is_refused(broken, monkeypatch, place):
         ("exp(fun + θ) >= 1 + fun + θ", "", "", 0),
         ("a/(b + c) + b/(a + c) + c/(a + b) >= 3/2", "a > 0, b > 0, c > 0", "", 0),
         ("p**3*(1 - p)**2 < 0.035", "0 < p < 1", "", 0),
+        ("poisson_sf(k, m) == gamma_cdf(m, k + 1)", "m > 0, k >= 0", "k", 0),
+        ("binom_cdf(k, n, p) == 1 - beta_cdf(p, k + 1, n - k)", "0 <= p <= 1, 0 <= k < n", "k, n", 0),
+        ("diff(log(x) + factorial(x), x) > diff(factorial(x), x)", "x > 0", "", 0),
         ("floor(n/2) + ceil(n/2) == n", "", "n", 0),
     ],
 )

@@ -2,6 +2,7 @@
 
 import json
 import re
+from pathlib import Path
 
 import pytest
 
@@ -11,8 +12,9 @@ from proofs.coq.printing import INFIX, RENAMED
 from proofs.coq.script import prelude, prelude_lemmas
 from proofs.kernel.axioms import AXIOMS
 from proofs.kernel.functions import FUNCTIONS
-from verify.claims.proving import by_boxes_alone
+from verify.claims.proving import by_prover
 from verify.cli.main import BAD_INPUT, main
+from verify.report.coq import show_folder
 
 THEOREM = "exp-tangent"
 
@@ -55,10 +57,20 @@ def test_an_enclosure_that_coq_cannot_prove_is_avoided(verify, tmp_path):
     assert "CoqInterval" in answer["coq"]["needs"]
 
 
-def test_a_claim_that_is_its_own_premise_says_so():
-    statement = parse("gamma(x) > 0.8", "1 <= x <= 2")
-    (premise,) = claim_folder(statement, by_boxes_alone(statement, 1000).accepted).premises
-    assert premise.reason.endswith("it is the whole claim")
+@pytest.mark.parametrize(
+    ("claim", "given", "is_whole"),
+    [
+        ("gamma(x) > 0.8", "1 <= x <= 2", True),
+        ("norm_cdf(x) < 0.98", "0 <= x <= 2", True),
+        ("norm_cdf(2) < 0.98", "", True),
+        pytest.param("x**4*y**2 + x**2*y**4 - 3*x**2*y**2 + 1 >= 0", "", True, marks=pytest.mark.thorough),
+        ("x*gamma(1/3) > 2*x", "x > 0", False),
+    ],
+)
+def test_a_premise_that_is_the_whole_claim_says_so(claim, given, is_whole, capsys):
+    statement = parse(claim, given)
+    show_folder(Path("proof"), claim_folder(statement, by_prover(statement).accepted), aside=False)
+    assert ("Coq checks nothing of the claim" in capsys.readouterr().out) == is_whole
 
 
 def test_nothing_is_written_for_a_false_claim(verify, tmp_path):
