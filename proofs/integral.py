@@ -1,8 +1,11 @@
-"""The kernel has no integral sign. An integral is three facts about an antiderivative: its slope and two limits."""
+"""An integral as the listed theorems state it: three facts about an antiderivative, its slope and two limits.
+
+They are the premises of the axiom `fundamental-theorem`. Unlike the kernel's `Integral`, they can say that it diverges.
+"""
 
 from dataclasses import dataclass
 
-from proofs.kernel.language import above, all_of, below, forall, has_derivative, implies, oo, tends
+from proofs.kernel.language import all_of, between, forall, has_derivative, implies, oo, tends_at
 from proofs.kernel.terms import Operand, Term, as_term, function, unbind
 
 ZERO = as_term(0)
@@ -27,15 +30,13 @@ class Integral:
     @property
     def inside(self) -> list[Term]:
         """The conditions that put x between the ends."""
-        return [*([] if self.low == -oo else [self.low < self.x]), *([] if self.high == oo else [self.x < self.high])]
+        return between(self.x, self.low, self.high)
 
     @property
     def parts(self) -> tuple[Term, Term, Term]:
         x, f = self.x, function(self.x, self.antiderivative)
         slope = forall(x, implies(self.inside, has_derivative(f, x, self.integrand)))
-        # A limit at -oo is the limit at oo of the mirror image.
-        first = tends(function(x, f(-x)), oo, self.start) if self.low == -oo else tends(f, above(self.low), self.start)
-        return slope, first, tends(f, oo if self.high == oo else below(self.high), self.end)
+        return slope, tends_at(f, self.low, "above", self.start), tends_at(f, self.high, "below", self.end)
 
 
 def integral(

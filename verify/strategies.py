@@ -1,4 +1,4 @@
-"""Hypothesis strategies for your own tests. They favour the edges and shrink to round numbers."""
+"""Hypothesis strategies for your own tests. They favour the edges and shrink to small cases."""
 
 from fractions import Fraction
 
@@ -9,7 +9,7 @@ from verify.certified.errors import InputError
 from verify.certified.inputs import Number
 from verify.families import Binomial, Poisson, Sample, Tails
 from verify.families.sample import Pair
-from verify.search.round_numbers import SMALLEST, Choice, Choices
+from verify.search.round_numbers import SMALLEST, TEN, Choice, Choices, decade
 from verify.search.sampling import REACHES, choices
 
 __all__ = ["binomial_samples", "poisson_samples", "priors", "tails"]
@@ -23,28 +23,43 @@ def _numbers(allowed: Choices, least: Fraction = _ZERO) -> st.SearchStrategy[Fra
     return _CHOICES.map(lambda choice: max(number, least) if (number := allowed.number(choice)) else _ZERO)
 
 
+def _counts(least: int, most: int) -> st.SearchStrategy[int]:
+    """An edge such as `most` is a simple choice among round numbers. So plain integers come first, to shrink to."""
+    return st.integers(least, most) | _numbers(Choices(Fraction(least), Fraction(most), whole=True)).map(int)
+
+
+def _sizes(least: Fraction, most: Fraction) -> st.SearchStrategy[Fraction]:
+    """Likewise for positive reals, which shrink to a few digits and towards 1."""
+
+    def size(digits: int, exponent: int) -> Fraction:
+        return min(max(digits * TEN**exponent, least), most)
+
+    plain = st.builds(size, st.integers(1, 99), st.integers(min(decade(most), 0) - 4, max(decade(most), 0)))
+    return plain | _numbers(Choices(_ZERO, most, open_low=True), least)
+
+
 def binomial_samples(*, max_trials: Number = 10**12) -> st.SearchStrategy[Binomial]:
     """Samples of 1 to `max_trials` trials, often with none, one, all but one or all of them successes."""
 
-    def sample(trials: Fraction, choice: Choice) -> Binomial:
-        return Binomial(Choices(_ZERO, trials, whole=True).number(choice) or 0, trials)
+    def sample(trials: int, successes: int | Choice) -> Binomial:
+        if isinstance(successes, Choice):
+            return Binomial(Choices(_ZERO, Fraction(trials), whole=True).number(successes) or 0, trials)
+        return Binomial(min(successes, trials), trials)
 
     most = inputs.count(max_trials, "max_trials")
     if not most:
         raise InputError("max_trials is 0; a sample needs at least 1 trial")
-    return st.builds(sample, _numbers(Choices(_ONE, Fraction(most), whole=True)), _CHOICES)
+    return st.builds(sample, _counts(1, most), st.integers(0, most) | _CHOICES)
 
 
 def poisson_samples(*, max_count: Number = 10**12) -> st.SearchStrategy[Poisson]:
     """Counts of 0 to `max_count`, in exposures of 1e-12 to 1e12."""
-    counts = Choices(_ZERO, Fraction(inputs.count(max_count, "max_count")), whole=True)
-    exposures = Choices(_ZERO, Fraction(10**12), open_low=True)
-    return st.builds(Poisson, _numbers(counts), _numbers(exposures, least=Fraction(1, 10**12)))
+    return st.builds(Poisson, _counts(0, inputs.count(max_count, "max_count")), _sizes(TEN**-12, TEN**12))
 
 
 def priors(family: type[Sample] = Binomial, *, max_shape: Number = 1) -> st.SearchStrategy[Pair]:
     """Pairs (r, s), or (theta, 0) for Poisson, with shapes from 1e-300 to `max_shape`. Every posterior is proper."""
-    shapes = _numbers(Choices(_ZERO, inputs.shape(max_shape, "max_shape"), open_low=True), least=SMALLEST)
+    shapes = _sizes(SMALLEST, inputs.shape(max_shape, "max_shape"))
     return st.tuples(shapes, st.just(_ZERO) if family is Poisson else shapes)
 
 

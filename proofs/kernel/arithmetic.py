@@ -51,14 +51,20 @@ def solve(script: str, engine: str) -> str:
         outcome = _check(script, _kept_solver(engine))
         if outcome is None:
             _kept_solver.cache_clear()
+            _kept_context.cache_clear()
     if outcome in ("sat", "unsat"):
         return outcome
     return _check(script, _solver(engine, z3.Context(), EFFORTS[engine])) or "unknown"
 
 
 @cache
+def _kept_context() -> z3.Context:
+    return z3.Context()  # It takes 15 ms to make, so the kept solvers share one.
+
+
+@cache
 def _kept_solver(engine: str) -> z3.Solver:
-    return _solver(engine, z3.Context(), EFFORTS[engine] // HEADROOM)
+    return _solver(engine, _kept_context(), EFFORTS[engine] // HEADROOM)
 
 
 def _solver(engine: str, context: z3.Context, effort: int) -> z3.Solver:

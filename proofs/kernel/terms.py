@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from fractions import Fraction
 from functools import lru_cache
 from math import gcd
@@ -40,7 +40,7 @@ SIGNATURES: dict[str, tuple[tuple[str, ...], str]] = {
 }
 BINDERS = ("map", "predicate")
 NO_NAMES: frozenset[str] = frozenset()
-_set = object.__setattr__
+NO_VALUE = Fraction(0)
 
 
 def _operator(op: str, swapped: bool = False) -> Callable[[Term, Operand], Term]:
@@ -48,13 +48,13 @@ def _operator(op: str, swapped: bool = False) -> Callable[[Term, Operand], Term]
 
 
 @final
-@dataclass(frozen=True, slots=True, repr=False, eq=False)
+@dataclass(frozen=True, slots=True, init=False, repr=False, eq=False)
 class Term:
     """A number, a formula or a function. `==` compares structure, whatever the bound variables are called."""
 
     op: str
     args: tuple[Term, ...] = ()
-    value: Fraction = Fraction(0)  # of a number; for a bound variable, how many binders lie between it and its own
+    value: Fraction = NO_VALUE  # of a number; for a bound variable, how many binders lie between it and its own
     name: str = ""  # of a variable
     hint: str = ""  # for print alone: a binder's variable, or how this was typed
     sort: str = field(init=False)
@@ -63,12 +63,13 @@ class Term:
     digest: int = field(init=False)
     printer: ClassVar[Callable[[Term], str]] = object.__repr__  # proofs.notation sets it
 
-    def __post_init__(self) -> None:
-        op, args, value, name = self.op, self.args, self.value, self.name
+    def __init__(
+        self, op: str, args: tuple[Term, ...] = (), value: Fraction = NO_VALUE, name: str = "", hint: str = ""
+    ) -> None:
         # A subclass could compare or hash falsely, and a Fraction can hold integers that wrap, such as NumPy's.
-        if not (type(op) is type(name) is type(self.hint) is str and type(args) is tuple and type(value) is Fraction):
+        if not (type(op) is type(name) is type(hint) is str and type(args) is tuple and type(value) is Fraction):
             raise Refused("a term holds only exact, immutable parts")
-        top, bottom = value.as_integer_ratio()
+        top, bottom = (0, 1) if value is NO_VALUE else value.as_integer_ratio()
         if type(top) is not int or type(bottom) is not int or (bottom != 1 and (bottom < 1 or gcd(top, bottom) != 1)):
             raise Refused("a number is a ratio of Python's own integers, in lowest terms")
         slots, sort = SIGNATURES.get(op, (None, ""))
@@ -83,10 +84,15 @@ class Term:
                 raise Refused(f"{op} cannot take {arg!r} as an argument")
             free = arg.free if free <= arg.free else free | arg.free
             loose, digest = loose if loose > arg.loose else arg.loose, hash((digest, arg.digest))
-        _set(self, "sort", sort)
-        _set(self, "free", free)
-        _set(self, "loose", loose - 1 if loose and op in BINDERS else loose)
-        _set(self, "digest", digest)
+        _set_op(self, op)
+        _set_args(self, args)
+        _set_value(self, value)
+        _set_name(self, name)
+        _set_hint(self, hint)
+        _set_sort(self, sort)
+        _set_free(self, free)
+        _set_loose(self, loose - 1 if loose and op in BINDERS else loose)
+        _set_digest(self, digest)
 
     __add__, __radd__ = _operator("add"), _operator("add", swapped=True)
     __sub__, __rsub__ = _operator("sub"), _operator("sub", swapped=True)
@@ -137,6 +143,11 @@ class Term:
     def __repr__(self) -> str:
         return Term.printer(self)
 
+
+# A proof makes a great many terms, and this is the quickest way to fill the slots of a frozen one.
+_set_op, _set_args, _set_value, _set_name, _set_hint, _set_sort, _set_free, _set_loose, _set_digest = (
+    vars(Term)[slot.name].__set__ for slot in fields(Term)
+)
 
 Operand: TypeAlias = Term | int | Fraction
 SMALL_NUMBERS = {n: Term("number", value=Fraction(n)) for n in range(-2, 13)}  # made once, for speed

@@ -119,6 +119,18 @@ def random_claim(random):
     return f"{text} {sign}{random.choice(('', '='))} {mp.nstr(value, random.choice((2, 6, 20)))}", given, integers
 
 
+def trial(random, claims=(), timeout=5):
+    """The verdict on one claim, whether mpmath could look at it, and what is suspect about it, if anything."""
+    try:
+        claim = near_miss(random, claims) if claims else random_claim(random)
+        result = verify.claim(*claim, timeout=timeout)
+    except (ClaimError, InputError):
+        return "refused", True, None
+    agrees, point = check(random, result) if result.verdict != "undecided" else (True, None)
+    faults = [text for text in (result.reason or "", *result.tried) if "fault" in text or " failed: " in text]
+    return result.verdict, agrees is not None, (claim, point or faults) if agrees is False or faults else None
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("files", nargs="*", type=Path)
@@ -129,19 +141,10 @@ def main():
     claims = [json.loads(line) for path in options.files for line in path.read_text(encoding="utf-8").splitlines()]
     random, counts, end = Random(options.seed), Counter(), time.monotonic() + options.seconds
     while time.monotonic() < end:
-        try:
-            claim = near_miss(random, claims) if claims else random_claim(random)
-            result = verify.claim(*claim, timeout=options.timeout)
-        except (ClaimError, InputError):
-            counts["refused"] += 1
-            continue
-        counts[result.verdict] += 1
-        agrees, point = check(random, result) if result.verdict != "undecided" else (True, None)
-        faults = [text for text in (result.reason or "", *result.tried) if "fault" in text or " failed: " in text]
-        counts["unchecked"] += agrees is None
-        if agrees is False or faults:
-            counts["suspect"] += 1
-            print(result.verdict, claim, point or faults, flush=True)
+        verdict, is_checked, suspect = trial(random, claims, options.timeout)
+        counts.update({verdict: 1, "unchecked": not is_checked, "suspect": bool(suspect)})
+        if suspect:
+            print(verdict, *suspect, flush=True)
     print(", ".join(f"{counts[kind]} {kind}" for kind in sorted({*counts, "suspect"})))
     return bool(counts["suspect"])
 

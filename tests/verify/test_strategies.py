@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 
 from tests.verify.search.support import sample
-from verify import InputError, Poisson
+from verify import Binomial, InputError, Poisson
 from verify.search.sampling import find
 from verify.strategies import binomial_samples, poisson_samples, priors, tails
 
@@ -34,9 +34,22 @@ def test_limits_are_reached_and_kept(strategy, measure, least, greatest):
     assert (min(values), max(values)) == (least, greatest)
 
 
-def test_a_failure_shrinks_to_round_numbers():
-    found = find(binomial_samples(), lambda drawn: drawn.trials > 777 and drawn.successes, "seed", 500, shrink=True)
-    assert len(str(found.trials).strip("0")) <= 2
+@pytest.mark.parametrize(
+    ("strategy", "fails", "smallest"),
+    [
+        (binomial_samples(), lambda drawn: drawn.successes >= 3, Binomial(3, 3)),
+        (
+            binomial_samples(),
+            lambda drawn: 3 <= drawn.successes <= drawn.trials - 2,
+            Binomial(3, 5),
+        ),
+        (binomial_samples(), lambda drawn: drawn.successes and drawn.trials > 777, Binomial(1, 778)),
+        (poisson_samples(), lambda drawn: drawn.count >= 3 and drawn.exposure > 5, Poisson(3, 10)),
+        (priors(max_shape=10**6), lambda prior: prior[0] > 2, (10, 1)),
+    ],
+)
+def test_a_failure_shrinks_to_a_small_case(strategy, fails, smallest):
+    assert find(strategy, fails, "seed", 500, shrink=True) == smallest
 
 
 @pytest.mark.parametrize(

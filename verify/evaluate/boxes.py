@@ -1,13 +1,13 @@
 """A statement over all the points that meet its conditions, by cutting their box into cells until each is settled."""
 
 from collections import deque
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache
 from time import monotonic
 
+from proofs.bounds import Bound, bounds_on
 from proofs.kernel.language import all_of
 from proofs.kernel.terms import Term, unbind
 from proofs.statement import Statement, conjuncts
@@ -17,7 +17,6 @@ from verify.evaluate.evaluation import Effort, Evaluation
 from verify.evaluate.gradients import Survey
 from verify.evaluate.judging import judge
 from verify.evaluate.rulings import Point, Status, Truth
-from verify.evaluate.solving import linear
 
 MOST_CELLS = 50_000
 MOST_CUTS = 120  # of one variable
@@ -160,30 +159,28 @@ def _widest(survey: Survey, conclusion: Term, names: list[str], depth: int) -> s
 
 
 @lru_cache(maxsize=64)
-def _bounds(statement: Statement) -> list[tuple[str, Term, Term, bool]]:
-    """Each way to read a condition as slope * variable + intercept < 0, or <= 0."""
-
-    def readings(condition: Term) -> Iterator[tuple[str, Term, Term, bool]]:
-        left, right = condition.args
-        for gap in (left - right, right - left)[: 1 + (condition.op == "eq")]:
-            yield from ((name, *line, condition.op == "lt") for name in sorted(gap.free) if (line := linear(gap, name)))
-
-    return [bound for part in statement.conditions if part.op in ("eq", "lt", "le") for bound in readings(part)]
+def _bounds(statement: Statement) -> list[tuple[str, Bound]]:
+    return [
+        (name, bound)
+        for condition in statement.conditions
+        for name in sorted(condition.free)
+        for bound in bounds_on(name, [condition])
+    ]
 
 
 def _narrowed(cell: Cell, statement: Statement, is_first: bool = False) -> Cell | None:
     """The cell less some points that break a condition; None if no point is left."""
-    useful = [bound for bound in _bounds(statement) if is_first or bound[1].free or bound[2].free]
+    useful = [(name, bound) for name, bound in _bounds(statement) if is_first or not bound.is_fixed]
     if not useful:
         return cell
     survey, cell = Survey(cell, _at), dict(cell)
-    for name, slope, intercept, strictly in useful:
+    for name, bound in useful:
         with suppress(ArithmeticError):
-            sign, root = survey.range(slope), -intercept / slope
+            sign = survey.range(bound.slope)
             if not (sign.positive or sign.negative):
                 continue
-            end = _end(survey, root, upper=sign.positive)
-            cell[name] = (cell[name].at_most if sign.positive else cell[name].at_least)(end, strictly)
+            end = _end(survey, bound.root, upper=sign.positive)
+            cell[name] = (cell[name].at_most if sign.positive else cell[name].at_least)(end, bound.strict)
     return None if any(side.is_empty for side in cell.values()) else cell
 
 

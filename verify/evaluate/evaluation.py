@@ -12,6 +12,7 @@ from proofs.kernel.definedness import defined_around, definedness, domain
 from proofs.kernel.functions import DEFINITIONS
 from proofs.kernel.language import ne, oo, tends_at
 from proofs.kernel.terms import Refused, Term, as_term, node, substitute, unbind
+from proofs.statement import parts
 from verify.certified.errors import Undecided
 from verify.certified.precision import bounds
 from verify.evaluate.cells import Side
@@ -73,7 +74,7 @@ class Effort:
 
 
 def is_evaluable(term: Term) -> bool:
-    return term.op in EVALUABLE and all(map(is_evaluable, term.args))
+    return all(part.op in EVALUABLE for part in parts(term))
 
 
 def _plainly(term: Term, condition: Term, arguments: list[Enclosure]) -> Term:

@@ -7,6 +7,7 @@ from functools import lru_cache
 from flint import arb
 
 from proofs.kernel.terms import Term
+from proofs.statement import parts
 from verify.certified.errors import Undecided
 from verify.certified.inputs import exact_text
 from verify.certified.precision import working_precision
@@ -26,10 +27,7 @@ LONGEST_QUOTE = 160
 
 
 def constants(term: Term) -> Iterator[Fraction]:
-    if term.op == "number":
-        yield term.value
-    for arg in term.args:
-        yield from constants(arg)
+    return (part.value for part in parts(term) if part.op == "number")
 
 
 @lru_cache(maxsize=256)
@@ -75,8 +73,8 @@ class Judgement(Evaluation):
     def _scale(self, formula: Term) -> arb:
         """The size of the largest number that is added or taken away, leaving out exact parts that cancel."""
         left, right = map(self.value, formula.args)
-        parts = [self.value(part) for side in formula.args for part in _summands(side)]
-        sizes = [part.rest for part in parts if part.rest is not None] or [part.ball() for part in parts]
+        added = [self.value(part) for side in formula.args for part in _summands(side)]
+        sizes = [part.rest for part in added if part.rest is not None] or [part.ball() for part in added]
         scale = abs(Enclosure(left.exact - right.exact).ball())
         for size in sizes:
             scale = scale.max(abs(size))

@@ -6,6 +6,7 @@ from fractions import Fraction
 
 from flint import arb
 
+from proofs.bounds import linear
 from proofs.kernel.definedness import definedness
 from proofs.kernel.functions import DEFINITIONS
 from proofs.kernel.language import exp
@@ -13,7 +14,6 @@ from proofs.kernel.terms import Term
 from proofs.letters import poisson_mass
 from verify.certified.precision import ball
 from verify.evaluate.enclosures import Enclosure, divide
-from verify.evaluate.solving import linear
 
 STEEPEST_GAMMA = 16
 

@@ -1,31 +1,27 @@
 """Solving for one variable, as far as that can be done by looking at a term."""
 
+from collections.abc import Iterable
+from typing import TypeVar
+
+from proofs.bounds import ZERO, Bound, linear
 from proofs.kernel.language import exp, log, ne
-from proofs.kernel.terms import Term, as_term, node
+from proofs.kernel.terms import Term, node
+from verify.evaluate.cells import Side
+from verify.evaluate.judging import approximate
+from verify.evaluate.rulings import Point
 
-ZERO, ONE = as_term(0), as_term(1)
+__all__ = ["linear", "narrowed", "solve"]
+
+AnySide = TypeVar("AnySide", bound=Side)
 
 
-def linear(term: Term, name: str) -> tuple[Term, Term] | None:
-    """The slope and intercept of a term that is linear in a variable, neither of which holds that variable."""
-    if name not in term.free:
-        return ZERO, term
-    if term.op == "variable":
-        return ONE, ZERO
-    if term.op not in ("neg", "add", "sub", "mul", "div"):
-        return None
-    lines = [line for arg in term.args if (line := linear(arg, name))]
-    if len(lines) < len(term.args):
-        return None
-    if term.op in ("neg", "add", "sub"):
-        slopes, intercepts = zip(*lines, strict=True)
-        return node(term.op, *slopes), node(term.op, *intercepts)
-    left, right = term.args
-    if name not in right.free:
-        return node(term.op, lines[0][0], right), node(term.op, lines[0][1], right)
-    if term.op == "mul" and name not in left.free:
-        return left * lines[1][0], left * lines[1][1]
-    return None
+def narrowed(side: AnySide, bounds: Iterable[Bound], point: Point) -> AnySide:
+    """The values that the bounds leave a variable, where the others are at `point`. Only for proposing points."""
+    for bound in bounds:
+        slope, intercept = approximate(bound.slope, point), approximate(bound.intercept, point)
+        if slope and intercept is not None:
+            side = (side.at_most if slope > 0 else side.at_least)(-intercept / slope, bound.strict)
+    return side
 
 
 def _undo(term: Term, position: int, value: Term) -> tuple[Term, tuple[Term, ...]] | None:

@@ -9,13 +9,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 
+from proofs.bounds import linear
 from proofs.kernel.functions import DEFINITIONS
 from proofs.kernel.language import beta_cdf, exp, gamma_cdf
 from proofs.kernel.terms import Term, as_term
 from proofs.letters import binomial_mass, negative_binomial_mass, poisson_mass
 from verify.evaluate.enclosures import Enclosure
 from verify.evaluate.series import NoBound
-from verify.evaluate.solving import linear
 
 
 @dataclass

@@ -6,12 +6,13 @@ from fractions import Fraction
 from functools import lru_cache
 from itertools import combinations_with_replacement, islice, product
 
+from proofs.bounds import Bound, bounds_on
 from proofs.kernel.functions import FUNCTIONS
 from proofs.kernel.language import eq
 from proofs.kernel.terms import Term, as_term, node, variable
 from verify.evaluate.judging import approximate, constants
 from verify.evaluate.rulings import Point
-from verify.evaluate.solving import linear, solve
+from verify.evaluate.solving import narrowed, solve
 from verify.search.round_numbers import LARGEST, SMALLEST, Choice, Choices
 
 MOST_IMPLIED = 12  # they would otherwise square in number with each variable
@@ -28,21 +29,6 @@ SIMPLEST = (
 
 
 @dataclass(frozen=True)
-class Bound:
-    """slope * variable + intercept < 0, or <= 0."""
-
-    slope: Term
-    intercept: Term
-    strict: bool
-
-    def narrow(self, allowed: Choices, point: Point) -> Choices:
-        slope, intercept = approximate(self.slope, point), approximate(self.intercept, point)
-        if not slope or intercept is None:
-            return allowed
-        return (allowed.at_most if slope > 0 else allowed.at_least)(-intercept / slope, self.strict)
-
-
-@dataclass(frozen=True)
 class Draw:
     """How to draw one variable. Its `bounds` and `landmarks` hold only the variables that are drawn before it."""
 
@@ -52,9 +38,7 @@ class Draw:
     landmarks: tuple[Term, ...]
 
     def number(self, choice: Choice, point: Point) -> Fraction | None:
-        allowed, landmark = self.widest, None
-        for bound in self.bounds:
-            allowed = bound.narrow(allowed, point)
+        allowed, landmark = narrowed(self.widest, self.bounds, point), None
         if choice.anchor >= MOST_LANDMARKS:
             landmark = approximate(self.landmarks[(choice.anchor - MOST_LANDMARKS) % len(self.landmarks)], point)
             if landmark and min(abs(landmark.numerator), landmark.denominator) > LONGEST_LANDMARK:
@@ -144,23 +128,13 @@ def supports(formula: Term) -> tuple[tuple[Term, ...], tuple[Term, ...]]:
 
 def plan(order: Sequence[str], integers: frozenset[str], conditions: Sequence[Term], hints: Sequence[Term]) -> Plan:
     """Draws of the variables in this order. `hints` are formulas whose turning points deserve a try."""
-    pending = [condition for condition in conditions if condition.op in ("lt", "le")]
-    for left, right in (condition.args for condition in conditions if condition.op == "eq"):
-        pending += [left <= right, right <= left]
+    pending = list(conditions)
     turning = tuple(dict.fromkeys(comparisons([*hints, *conditions])))
     draws = []
     for position, name in reversed(list(enumerate(order))):
-        bounds = [
-            Bound(*line, strict=condition.op == "lt")
-            for condition in pending
-            if name in condition.free and (line := linear(condition.args[0] - condition.args[1], name))
-        ]
+        bounds = list(dict.fromkeys(bounds_on(name, pending)))
         pending = [*(condition for condition in pending if name not in condition.free), *_implied(bounds)]
-        widest, moving = Choices(whole=name in integers), []
-        for bound in dict.fromkeys(bounds):
-            if bound.slope.free or bound.intercept.free:
-                moving.append(bound)
-            else:
-                widest = bound.narrow(widest, {})
-        draws.append(Draw(name, widest, tuple(moving), _landmarks(name, tuple(order[:position]), turning)))
+        widest = narrowed(Choices(whole=name in integers), (bound for bound in bounds if bound.is_fixed), {})
+        moving = tuple(bound for bound in bounds if not bound.is_fixed)
+        draws.append(Draw(name, widest, moving, _landmarks(name, tuple(order[:position]), turning)))
     return tuple(reversed(draws))

@@ -16,7 +16,7 @@ from typing import NamedTuple, TypeVar
 import hypothesis
 from hypothesis import HealthCheck, Phase, Verbosity
 from hypothesis import strategies as st
-from hypothesis.configuration import set_hypothesis_home_dir, storage_directory
+from hypothesis.configuration import set_hypothesis_home_dir
 from hypothesis.errors import NoSuchExample
 
 from verify.evaluate.rulings import Point, Status
@@ -97,12 +97,11 @@ def find(
         suppress_health_check=list(HealthCheck),
     )
     with _home, suppress(NoSuchExample):
-        home = storage_directory(intent_to_write=False).path
         set_hypothesis_home_dir(os.devnull)  # It does without a cache that it cannot write.
         try:
             return hypothesis.find(strategy, wanted, settings=settings, random=Random(seed))
         finally:
-            set_hypothesis_home_dir(home)
+            set_hypothesis_home_dir(None)  # its default, or HYPOTHESIS_STORAGE_DIRECTORY
     return None
 
 

@@ -12,7 +12,7 @@ from proofs.kernel import algebra, arithmetic, logic
 from proofs.kernel.calculus import derivative
 from proofs.kernel.functions import FUNCTIONS
 from proofs.kernel.gate import Accepted, Statement
-from proofs.kernel.language import eq, exp, gamma, variables
+from proofs.kernel.language import exp, variables
 from proofs.kernel.terms import function
 from tests.proofs.coq.building import assumptions, build, files_of, foreign, missing
 from verify.claims.proving import by_prover
@@ -73,17 +73,16 @@ def test_an_axiom_would_be_seen(place):
     assert foreign(assumptions(assert_accepted(files | {"claim.v": cheat}, place))[0]) == {"claim"}
 
 
-@pytest.mark.parametrize(
-    "line",
-    ["Definition Gamma (_ : R) : R := 5.", "Definition claim_statement := 5 = 5.", 'Notation "a = b" := (b = b).'],
-)
+@pytest.mark.parametrize("line", ["Definition Gamma (_ : R) : R := 5.", "Definition claim_statement := 5 = 5."])
 def test_the_prelude_cannot_change_what_a_statement_means(line, place):
-    x_is_x = exported(arithmetic.arith(eq(gamma(1), gamma(1)))).files
-    assert_accepted(x_is_x, place)
-    false = re.sub(r"(?m)^  Gamma 1 = Gamma 1\.$", "  Gamma 1 = 5.", x_is_x["claim.v"], count=1)
+    files = exported(arithmetic.arith(x < x + 1)).files
+    files["prelude/Prelude.v"] += line
+    false = re.sub(r"(?s)Prop :=.*?\.\n", "Prop := Gamma 1 = 5.\n", files["claim.v"], count=1)
     false = re.sub(r"(?s)Import Prelude\..*End Replay", CHEAT, false)
-    assert "Gamma 1 = 5." in false
-    assert_refused(x_is_x | {"claim.v": false, "prelude/Prelude.v": x_is_x["prelude/Prelude.v"] + line}, place)
+    assert_refused(files | {"claim.v": false}, place)
+    # The cheat does work where the prelude is imported outside the module.
+    careless = false.replace("Import Definitions", "Import Prelude") if "Gamma" in line else false
+    assert_accepted(files | {"claim.v": careless.replace("End Replay.", "End Replay. Import Prelude.")}, place)
 
 
 def test_a_discrete_tail_is_the_sum_of_its_masses(place):

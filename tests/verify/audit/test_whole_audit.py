@@ -1,7 +1,9 @@
-"""The one full audit of the quick suite."""
+"""Every entry of the shipped papers."""
 
 import re
 from pathlib import Path
+
+import pytest
 
 from verify.audit import audit
 from verify.audit.results import count_verdicts
@@ -80,3 +82,12 @@ def test_the_whole_audit(monkeypatch):
     assert set(re.findall("`(.+?)`", omitted)) == {row.id.partition("/")[2] for row in result.claims if row.conditions}
     for row in result.beyond:
         assert re.search(rf"^\| `{row.id.partition('/')[2]}` \|.*\| {row.verdict} \|$", beyond, re.MULTILINE), row.id
+
+
+@pytest.mark.thorough
+def test_the_whole_dlmf_audit():
+    result = audit("dlmf", timeout=120)
+    others = {row.id: row.verdict for row in result.rows if row.verdict != "proved"}
+    assert (len(result.rows), result.status) == (36, 0), others
+    assert others.pop("8.17.22-second") == "refuted"
+    assert others.keys() <= {"8.10.8"}
