@@ -9,7 +9,6 @@ from typing import Any
 
 from verify.certified.errors import InputError
 from verify.certified.inputs import digit_count
-from verify.parallel import job_count
 from verify.tables.checking.running import check_tables
 from verify.tables.formats.files import read_grids
 from verify.tables.formats.grid import Grid, Record
@@ -18,6 +17,7 @@ from verify.tables.reading.sections import SHORT_ROWS, GridSection, TableLine
 from verify.tables.reading.tables import Table, read_tables, read_together
 from verify.tables.results import RowResult
 from verify.tables.settings import Options
+from verify.workers.pool import job_count
 
 
 class Results(Iterator[RowResult]):

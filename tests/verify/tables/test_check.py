@@ -11,10 +11,11 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from tests.benchmarks.table_rows import table_rows
-from verify import InputError, Sigma, Undecided, check, parallel
+from verify import InputError, Sigma, Undecided, check
 from verify.tables.checking import judging
 from verify.tables.reading import sections
 from verify.tables.results import VERDICTS
+from verify.workers import pool
 
 
 def scipy_row(x, n, method="exact", level=0.95, places=3, **more):
@@ -218,7 +219,7 @@ def test_rows_with_a_method_stream():
 
 
 def test_workers_give_the_same_results_in_the_same_order(monkeypatch):
-    monkeypatch.setattr(parallel, "START_SECONDS", 0)
+    monkeypatch.setattr(pool, "START_SECONDS", 0)
     monkeypatch.setattr(sections, "SHORT_ROWS", 10)
     rows = [*table_rows(30), scipy_row(5, 10), scipy_row(5, 10) | {"x": 11}, scipy_row(6, 10) | {"x": 7}]
     results = list(check(rows, jobs=2))

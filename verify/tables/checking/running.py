@@ -6,13 +6,13 @@ from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
-from verify.parallel import ordered_map
 from verify.tables.checking.judging import judge
 from verify.tables.questions import TableEntry
 from verify.tables.reading.plans import TablePlan
 from verify.tables.reading.sections import TableLine
 from verify.tables.reading.tables import Table
 from verify.tables.results import RowResult
+from verify.workers.pool import ordered_map
 
 # Enough rows of a long table for arrays to pay.
 ROWS_AT_ONCE = 250
