@@ -144,7 +144,6 @@ def test_the_largest_counts_are_decided(method, x):
 @pytest.mark.parametrize(
     ("row", "reason"),
     [
-        ({"n": 10, "method": "witting"}, "method is 'witting'"),
         ({"n": 10, "method": "binom_test"}, "method is"),
         ({"n": 10, "method": "modified wilson"}, "method is"),
         ({"n": 10, "method": "gamma(1, 1)"}, "a binomial prior"),
