@@ -4,6 +4,7 @@ import io
 import shutil
 import subprocess
 import sys
+import time
 import zipfile
 from pathlib import Path
 
@@ -145,3 +146,16 @@ def test_a_workbook_that_does_not_fit_on_the_disk_is_one_error(missing):
     )
     assert (done.returncode, len(done.stderr.splitlines()), set(Path().iterdir())) == (2, 1, before)
     assert "no room" in done.stderr
+
+
+@pytest.mark.thorough
+@pytest.mark.skipif(sys.platform == "win32", reason="it cannot be caught there")
+def test_sigterm_leaves_no_scratch_file():
+    Path("long.csv").write_text("x,n\n" + "".join(f"{x},100000\n" for x in range(50_000)))
+    before = set(Path().iterdir())
+    script = "from verify.cli.main import main; main('check long.csv --jobs 1 --output a.xlsx --html a.html'.split())"
+    with subprocess.Popen([sys.executable, "-c", script]) as process:
+        while process.poll() is None and len(set(Path().iterdir()) - before) < 2:
+            time.sleep(0.05)
+        process.terminate()
+    assert (process.returncode, set(Path().iterdir())) == (143, before)

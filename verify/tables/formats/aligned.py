@@ -26,6 +26,7 @@ _NUMBER = re.compile(
     rf"[(\[<>≤≥ ]*[-−–+{UNKNOWN}]?[.·]?\d(?:\^\S*+|[^A-Za-z])*(?:(?:to|of|[eEpP]|CI|N[AER]|Inf)[^A-Za-z]+)*[a-z]?"
 )
 _NOTHING = re.compile(r"[-–—.*]+|\(?(?:N/?[AERS]|NaN|-?Inf|[Rr]ef\w*\.?)\)?")
+_WORD = re.compile(r"\S*[^\W\d]\S*")
 _JOINS = re.compile(r"to|of|[-–—/±=%]|×")
 
 
@@ -135,7 +136,7 @@ def _is_row(line: WordLine) -> bool:
         return len(cells) == 1 and _is_number(cells[0]) and cells[0].text[0] in "(["
     is_set_apart = any(cells[at].left - cells[at - 1].right >= WIDE_GAP for at in numbers)
     is_all_numbers = len(numbers) >= 2 and len(numbers) >= len(cells) - numbers[0] - 1 and numbers[0] <= 4
-    words = sum(cell.text.count(" ") + 1 for cell in cells[numbers[0] :] if not _is_number(cell))
+    words = sum(len(_WORD.findall(cell.text)) for cell in cells[numbers[0] :] if not _is_number(cell))
     is_prose = any(cell.text.endswith(("=", "<", ">")) for cell in cells) and not is_set_apart
     return (is_set_apart or is_all_numbers) and words <= 2 * len(numbers) and not is_prose
 

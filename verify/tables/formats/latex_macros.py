@@ -18,6 +18,7 @@ _TOKEN = re.compile(
     rf"(?P<unseen>%[^\n]*(?:\n[ \t]*(?!\n))?|\\(?:m?kern|[hv]skip){_LENGTH}|\\vrule(?: *[a-z]{{5,6}}{_LENGTH})*"
     r"|\\begin\{(?P<raw>comment|[vV]erbatim\*?|lstlisting|minted)\}.*?(?:\\end\{(?P=raw)\}|\Z))"
     rf"|(?P<row>\\\\\*?(?: *\[(?:{_LENGTH}|[-0-9.]*\\[a-z]+) *\])?)|(?P<paragraph>\n[ \t]*\n)"
+    r"|\\verb\*?(?P<bar>[^A-Za-z\s*])(?P<verbatim>[^\n]{1,500}?)(?P=bar)"
     r"|(?P<plain>\\(?:begin|end)\{[^{}\s]+\}|#[1-9]|[^\\%{}&$^_~\[\]()*#\n]+)"
     r"|(?P<word>\\[A-Za-z@]+)[ \t]*(?:\n(?!\s*\n)[ \t]*)?"
     r"|\\?.",
@@ -25,7 +26,7 @@ _TOKEN = re.compile(
 )
 _CLOSING = {"{": "}", "[": "]", "(": ")"}
 _DEFINING = re.compile(r"\\(?:(?:re)?new(?:command|environment)|providecommand|DeclareRobustCommand|[gex]?def|let)")
-_CONDITIONAL = re.compile(r"\\if(?!f$|thenelse|toggle|bool|def(?!ined)|strequal|strempty).*")
+_COMPUTING = re.compile(r"\\(?:@|if|[gex]?def$|pgf|fpeval|FP|csname|expandafter|numexpr|tikz|begin\{tikz).*")
 
 
 class Token(NamedTuple):
@@ -108,7 +109,9 @@ def _tokenised(source: str) -> Iterator[Token]:
     line = 1
     for found in _TOKEN.finditer(source):
         kind = found.lastgroup
-        if kind != "unseen":
+        if kind == "verbatim":
+            yield Token(" " + found[kind], line)  # The space keeps it from being a command or a sign.
+        elif kind != "unseen":
             yield Token("\\\\" if kind == "row" else "\\par" if kind == "paragraph" else found[kind or 0], line)
         line += found[0].count("\n")
 
@@ -196,17 +199,21 @@ class _Expander:
         if command.endswith("environment"):
             bodies = {f"\\begin{{{name}}}": bodies[name], f"\\end{{{name}}}": self.rest.argument()}
         for defined, body in bodies.items():
-            # A package's command that is renewed still means the same. A macro that computes is left unknown.
+            # A package's command that is renewed still means the same. One that computes, and holds no rows, stays unknown.
             is_kept = defined in (
                 self.macros if "provide" in command else _known_macros() if "renew" in command else ()
             )
-            if count is not None and not is_kept and not any(map(self._computes, body)):
+            is_plain = not any(map(self._computes, body)) or any(token.text == "&" for token in body)
+            if count is not None and is_plain and not is_kept:
                 signature = "m" * count if default is None else "o" + "m" * (count - 1)
                 self.macros[defined] = _Macro(signature * ("\\end{" not in defined), body, tuple(default or ()))
 
     def _computes(self, token: Token) -> bool:
-        is_unknown_test = bool(_CONDITIONAL.fullmatch(token.text)) and token.text not in self.truths
-        return is_unknown_test or (token.is_command and token.text.startswith(("\\@", "\\csname", "\\ifthenelse")))
+        return bool(_COMPUTING.fullmatch(token.text)) and token.text not in (*self.truths, "\\iff")
+
+    def _is_test(self, name: str) -> bool:
+        """Whether a `fi` will end it. Commands such as `ifthenelse` take their branches in braces instead."""
+        return name in self.truths or (name.startswith("\\if") and name != "\\iff" and self.rest.peek() != "{")
 
     def _copy(self, name: str, original: list[Token]) -> None:
         source = source_of(original)
@@ -220,7 +227,7 @@ class _Expander:
         switch = re.fullmatch(r"\\(\w+)(true|false)", name)
         if name == "\\newif":
             self.truths[source_of(self.rest.argument())] = False
-        elif _CONDITIONAL.fullmatch(name):
+        elif self._is_test(name):
             self.open_tests.append(self.truths.get(name))
             if self.open_tests[-1] is False:
                 self._skip("\\else")
@@ -241,4 +248,7 @@ class _Expander:
             if not depth and token.text in (last, "\\fi"):
                 self.rest.put_back([token] * (token.text == "\\fi"))
                 return
-            depth += bool(_CONDITIONAL.fullmatch(token.text)) - (token.text == "\\fi")
+            if token.text == "\\newif":
+                self.rest.argument()
+            depth += self._is_test(token.text) - (token.text == "\\fi")
+        raise InputError("a conditional such as \\iffalse has no \\fi, so the rest of the file would not be printed")

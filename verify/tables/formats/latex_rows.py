@@ -6,13 +6,16 @@ from collections.abc import Iterator
 from itertools import accumulate
 
 from verify.certified.errors import InputError
-from verify.tables.formats.grid import CUT_OFF, MAX_COLUMNS, Grid, MergedCell, spread
+from verify.tables.formats.grid import CUT_OFF, Grid, MergedCell, spread
 from verify.tables.formats.latex_macros import Token, Tokens, source_of
 from verify.tables.formats.latex_text import text_of
 
 Cells = list[list[Token]]
 
-_NESTING = {"{": 1, "}": -1, "\\@tabular": 1, "\\@endtabular": -1, "\\begin{cases}": 1, "\\end{cases}": -1}
+# In letters and signs. No page has room for more columns than this describes.
+LONGEST_LAYOUT = 300
+
+_NESTING = {"{": 1, "}": -1, "\\@tabular": 1, "\\@endtabular": -1, "\\begin": 1, "\\end": -1}
 
 
 def read_tabular(tokens: Tokens, *, is_bare: bool = False) -> Grid:
@@ -47,7 +50,7 @@ def _rows(tokens: Tokens, is_bare: bool) -> Iterator[tuple[int, Cells]]:
         if token.text == "\\@endtabular" and not inner_tables:
             break
         if depth > 0 or token.text not in ("&", "\\\\"):
-            depth = max(depth + _NESTING.get(token.text, 0), 0)
+            depth = max(depth + _NESTING.get(token.text.partition("{")[0] or token.text, 0), 0)
             inner_tables += (token.text == "\\@tabular") - (token.text == "\\@endtabular")
             cells[-1].append(token)
         elif token.text == "&":
@@ -67,14 +70,14 @@ def _rows(tokens: Tokens, is_bare: bool) -> Iterator[tuple[int, Cells]]:
 def _joints(columns: list[Token]) -> dict[int, list[Token]]:
     """By column, the text that follows each of its cells, as the point does in `r@{.}l`."""
     tokens, joints, count = Tokens(columns), {}, 0
-    for _ in range(4 * MAX_COLUMNS):
+    for _ in range(LONGEST_LAYOUT):
         tokens.optional()
         tokens.optional("{")  # A width, or commands for each cell.
         if not (sign := source_of(tokens.argument())) and not tokens.peek():
             break
         if sign == "*":
             times, repeated = _number(tokens.argument()), tokens.argument()
-            tokens.put_back(repeated * min(times, MAX_COLUMNS // (len(repeated) + 1)))
+            tokens.put_back(repeated * min(times, LONGEST_LAYOUT // (len(repeated) + 1)))
         elif sign in ("@", "!") and re.search(r"[.,·–±/()\[\]%-]", text_of(joint := tokens.argument())):
             joints[count - 1] = joint
         count += sign.isalpha()

@@ -17,13 +17,13 @@ FORMAT = "Markdown"
 
 # Code is matched only so that a tag or a comment within it is not.
 _HTML = re.compile(r"`[^`\n]+`|(?P<comment><!--.*?(?:-->|\Z))|(?P<table><table\b.*?(?:</table>|\Z))", re.I | re.S)
-_PICTURE = re.compile(r"^!\[.*\]\(.*\)(?:\{.*\})?$", re.M)
+_PICTURE = re.compile(r"^!\[[^\]\n]*\]\([^)\n]*\)(?:\{.*\})?$", re.M)
 _BAR = re.compile(r"(?<!\\)\|")
 _RULE = re.compile(r"(?=.*\|)[ |:]*-[-|: ]*")
 _MARKED = re.compile(r"[*_`<&\\$~^]|\]\(")
 # What GitHub and Pandoc add to CommonMark: formulas, footnotes, and raised and lowered text.
 _EXTENSIONS = re.compile(
-    r"(?<!\\)\$(?P<formula>[^\s$](?:[^$]*[^\s$\\])?)\$(?![0-9])|\[\^(?P<note>[^\]\s]+)\]"
+    r"(?<!\\)\$(?P<formula>[^\s$](?:[^$]*[^\s$\\])?)\$(?![0-9])|\[\^(?P<note>[^\]\s]{1,50})\]"
     r"|\^(?P<sup>[^\s^]+)\^|(?<!~)~(?P<sub>[^\s~]+)~(?![~0-9])"
 )
 _PARSER = MarkdownIt("commonmark").enable("strikethrough")

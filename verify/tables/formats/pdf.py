@@ -24,6 +24,7 @@ MAX_PAGES = 2000
 # Of the font's size: a gap that parts two words, the most by which letters overlap, and an average character's width.
 WORD_GAP, KERNING, CHARACTER_WIDTH = 0.15, 0.3, 0.4
 # Of the font's size: the least and the most by which a mark is off its line, and the furthest that it is from its word.
+# Smaller type needs only half the shift.
 LEAST_SHIFT, MOST_SHIFT, MARK_GAP = 0.1, 0.55, 0.5
 
 _PDFIUM = threading.Lock()  # It may be used by only one thread at a time.
@@ -66,7 +67,8 @@ def _pieces(glyphs: list[Glyph]) -> list[Glyph]:
 
 def _level(piece: Glyph, host: Glyph) -> int:
     shift = (host.baseline - piece.baseline) / (max(host.size, piece.size) or 1)
-    return RAISED if shift > LEAST_SHIFT else LOWERED if shift < -LEAST_SHIFT else ON_LINE
+    least = LEAST_SHIFT if round(piece.size) == round(host.size) else LEAST_SHIFT / 2
+    return RAISED if shift > least else LOWERED if shift < -least else ON_LINE
 
 
 def _prominence(piece: Glyph) -> tuple[int, int]:

@@ -4,7 +4,7 @@ import ctypes
 import math
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from pypdfium2 import raw  # type: ignore[import-untyped]
@@ -19,6 +19,8 @@ OVERPRINT = 0.12
 STRIKE_FROM, STRIKE_TO, THICKEST_STRIKE = 0.15, 0.45, 0.2
 # In points. A smaller picture is a logo or a sign.
 SMALLEST_PICTURE = 72
+# In points. What lies near a glyph is looked up by bands of the page, whose size the format limits.
+BAND, LARGEST_PAGE = 4, 14_400
 
 
 class Glyph(NamedTuple):
@@ -48,6 +50,20 @@ class _Pen(NamedTuple):
     is_unpainted: bool
 
 
+class _Grounds:
+    """The shapes that are drawn in colour, by the bands of the page that they reach into."""
+
+    def __init__(self, boxes: Iterable[_Box]) -> None:
+        self._bands = defaultdict[int, list[_Box]](list)
+        for box in boxes:
+            top, bottom = max(box.top - BAND, -LARGEST_PAGE), min(box.bottom + BAND, LARGEST_PAGE)
+            for band in range(int(top // BAND), int(bottom // BAND) + 1):
+                self._bands[band].append(box)
+
+    def near(self, glyph: Glyph) -> list[_Box]:
+        return self._bands[int((glyph.baseline - glyph.size / 3) // BAND)]
+
+
 def _turned(x: float, y: float, turns: int) -> tuple[float, float]:
     """Along the line and down the page, for text that is turned anticlockwise by so many right angles."""
     return ((x, -y), (y, x), (-x, y), (-y, -x))[turns]
@@ -66,16 +82,16 @@ def visible_glyphs(page: Any) -> dict[int, list[Glyph]]:
     shapes = [shape for shape in page.get_objects(max_depth=1) if shape.type != raw.FPDF_PAGEOBJ_TEXT]
     sides: dict[int, list[Glyph]] = {}
     for turns in sorted({pen.turns for pen, _ in drawn if pen.turns is not None}):
-        boxes = [(shape, _turned_box(*shape.get_bounds(), turns)) for shape in shapes]  # type: ignore[call-arg]
-        grounds = [box for shape, box in boxes if not _is_white(shape.raw)]
+        grounds = _Grounds(_turned_box(*shape.get_bounds(), turns) for shape in shapes if not _is_white(shape.raw))  # type: ignore[call-arg]
         glyphs = [
             glyph
             for pen, glyph in drawn
             if pen.turns == turns
             and (is_scan or not pen.is_unpainted)
-            and (not pen.is_white or any(_lies_on(glyph, box) for box in grounds))
+            and (not pen.is_white or any(_lies_on(glyph, box) for box in grounds.near(glyph)))
+            and not any(_strikes(box, glyph) for box in grounds.near(glyph))
         ]
-        sides[turns] = list(_not_struck(list(_once(glyphs)), grounds))
+        sides[turns] = list(_once(glyphs))
     for shape in shapes:
         box = _turned_box(*shape.get_bounds(), 0)  # type: ignore[call-arg]
         if shape.type == raw.FPDF_PAGEOBJ_IMAGE and min(box.right - box.left, box.bottom - box.top) > SMALLEST_PICTURE:
@@ -107,6 +123,8 @@ def _drawn(text: Any) -> list[tuple[_Pen, Glyph]]:
         raw.FPDFText_GetLooseCharBox(text.raw, index, box)
         left, baseline = _turned(x.value, y.value, pen.turns)
         right = _turned_box(box.left, box.bottom, box.right, box.top, pen.turns).right
+        if unicodedata.category(sign) == "Sk" and sign != "^":
+            continue  # An accent, drawn over its letter.
         if sign.isalpha() and drawn and drawn[-1][0] is pen and drawn[-1][1][1:4] == (left, right, baseline):
             sign = drawn.pop()[1].text + sign  # The letters of a ligature.
         # Some fonts of bitmaps state a size near 0, and scale their glyphs up.
@@ -154,28 +172,17 @@ def _once(glyphs: list[Glyph]) -> Iterator[Glyph]:
     for glyph in glyphs:
         near = OVERPRINT * glyph.size
         squares = {
-            (glyph.text, int((glyph.left + across) // 16), int((glyph.baseline + down) // 16))
+            (glyph.text, int((glyph.left + across) // BAND), int((glyph.baseline + down) // BAND))
             for across in (-near, near)
             for down in (-near, near)
         }
         earlier = [other for square in squares for other in seen[square]]
         if not any(abs(glyph.left - one.left) < near > abs(glyph.baseline - one.baseline) for one in earlier):
-            seen[glyph.text, int(glyph.left // 16), int(glyph.baseline // 16)].append(glyph)
+            seen[glyph.text, int(glyph.left // BAND), int(glyph.baseline // BAND)].append(glyph)
             yield glyph
 
 
-def _not_struck(glyphs: list[Glyph], boxes: list[_Box]) -> Iterator[Glyph]:
-    rules = defaultdict[int, list[_Box]](list)  # By their height on the page.
-    for box in boxes:
-        rules[round((box.top + box.bottom) / 2)].append(box)
-    for glyph in glyphs:
-        heights = range(
-            round(glyph.baseline - STRIKE_TO * glyph.size), round(glyph.baseline - STRIKE_FROM * glyph.size) + 1
-        )
-        if not any(
-            rule.bottom - rule.top < THICKEST_STRIKE * glyph.size
-            and rule.left < (glyph.left + glyph.right) / 2 < rule.right
-            for height in heights[:20]
-            for rule in rules.get(height, ())
-        ):
-            yield glyph
+def _strikes(rule: _Box, glyph: Glyph) -> bool:
+    height = (glyph.baseline - (rule.top + rule.bottom) / 2) / (glyph.size or 1)
+    is_thin = rule.bottom - rule.top < THICKEST_STRIKE * glyph.size
+    return is_thin and STRIKE_FROM < height < STRIKE_TO and rule.left < (glyph.left + glyph.right) / 2 < rule.right

@@ -12,7 +12,14 @@ _TOKEN = re.compile(
     r"|(?P<brace>[{}])|(?P<text>[^\\{}\n]+)",
     re.S,
 )
-_FONT = re.compile(r"\\f([0-9]{1,10})(?:\\[a-z]+-?[0-9]* ?|\{[^{}]*\}|\s)*+([^;{}\\]*)")
+_FONT = re.compile(r"\\f([0-9]{1,10})((?:\\[a-z]+-?[0-9]* ?|\{[^{}]*\}|\s)*+)([^;{}\\]*)")
+_CHARSET = re.compile(r"\\fcharset([0-9]+)")
+# By a font's character set. Any other has the document's code page, and 2 is that of symbol fonts.
+_ENCODINGS = {
+    "2": "latin-1", "77": "mac_roman", "128": "cp932", "129": "cp949", "134": "cp936", "136": "cp950",
+    "161": "cp1253", "162": "cp1254", "177": "cp1255", "178": "cp1256", "186": "cp1257", "204": "cp1251",
+    "238": "cp1250",
+}  # fmt: skip
 _COLOURS, _WHITE = re.compile(r"\\colortbl([^{}]*)"), r"\red255\green255\blue255"
 # Word writes a symbol as a field, and leaves the field's result empty.
 _SYMBOL_FIELD = re.compile(r'\s*SYMBOL ([0-9]{2,3}) +\\f +"([^"]*)"')
@@ -39,6 +46,14 @@ class Control(NamedTuple):
     number: int
 
 
+class _Font(NamedTuple):
+    name: str = ""
+    encoding: str | None = None
+
+
+_USUAL_FONT = _Font()
+
+
 @dataclass
 class _State:
     """What holds until the end of a group."""
@@ -48,11 +63,11 @@ class _State:
     hiding: frozenset[str] = frozenset()
     script: int = ON_LINE
     shift: int = ON_LINE
-    font: str = ""
+    font: _Font = _USUAL_FONT
     colour: int = 0
     stand_ins: int = 1  # How many characters follow each \u, for readers that lack Unicode.
 
-    def obey(self, word: str, number: int | None, fonts: dict[int, str]) -> None:
+    def obey(self, word: str, number: int | None, fonts: dict[int, _Font]) -> None:
         if word in _HIDING:
             self.hiding = self.hiding - {word} if number == 0 else self.hiding | {word}
         elif word in _LEVELS:
@@ -60,11 +75,11 @@ class _State:
         elif word in _DIRECTIONS:
             self.shift = level_of(_DIRECTIONS[word] * (_USUAL_RISE if number is None else number) / 2)
         elif word == "plain":
-            self.hiding, self.script, self.shift, self.font, self.colour = frozenset(), ON_LINE, ON_LINE, "", 0
+            self.hiding, self.script, self.shift, self.font, self.colour = frozenset(), ON_LINE, ON_LINE, _USUAL_FONT, 0
         elif word == "cf":
             self.colour = number or 0
         elif word == "f":
-            self.font = fonts.get(number or 0, "")
+            self.font = fonts.get(number or 0, _USUAL_FONT)
         elif word == "uc":
             self.stand_ins = number or 0
         elif word == "fldinst":
@@ -90,7 +105,7 @@ def pieces(document: str) -> Iterator[Run | Control]:
         number = int(token["number"]) if token["number"] else None
         if token["codes"]:
             codes = bytes.fromhex(token["codes"].replace("\\'", ""))
-            text, to_skip = codes[to_skip:].decode(encoding, "replace"), max(to_skip - len(codes), 0)
+            text, to_skip = codes[to_skip:].decode(state.font.encoding or encoding, "replace"), max(to_skip - len(codes), 0)
         elif text:
             text, to_skip = text[to_skip:], max(to_skip - len(text), 0)
         elif word == "u":
@@ -108,14 +123,18 @@ def pieces(document: str) -> Iterator[Run | Control]:
         if text and state.is_instruction:
             instruction += text
         elif text and not state.hiding:
-            text = in_font(text, state.font).replace(" ", "\u00a0")  # Every space is shown.
+            text = in_font(text, state.font.name).replace(" ", "\u00a0")  # Every space is shown.
             yield Run(text, state.script or state.shift, state.colour in whites)
     yield Control("end", len(states) - 1)
 
 
-def _fonts(document: str) -> dict[int, str]:
-    """Their names by number. The font table comes before any use of them."""
-    return {int(number): name for number, name in reversed(_FONT.findall(document.partition("\\fonttbl")[2]))}
+def _fonts(document: str) -> dict[int, _Font]:
+    """By number. The font table comes before any use of them."""
+    first = {number: rest for number, *rest in reversed(_FONT.findall(document.partition("\\fonttbl")[2]))}
+    return {
+        int(number): _Font(name, _ENCODINGS.get("".join(_CHARSET.findall(settings))))
+        for number, (settings, name) in first.items()
+    }
 
 
 def _whites(document: str) -> set[int]:

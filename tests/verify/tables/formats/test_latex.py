@@ -9,6 +9,7 @@ MACROS = r"""
 \newcommand{\ci}[3][,]{(#2#1 #3)}  \newcommand\mn{$-$}  \let\strong\textbf
 \def\sym#1{\ifmmode^{#1}\else\(^{#1}\)\fi}  \def\again{\again}
 \newif\ifdraft \newif\iffinal \finaltrue  \renewcommand{\sout}{}
+\newcommand{\heat}[1]{\pgfmathsetmacro{\x}{100*#1}\cellcolor{red!\x}#1}
 """
 
 
@@ -39,13 +40,16 @@ def tabular(body, columns="ll"):
         (r"\phantom{-}\textcolor{white}{1}9.3\sout{4}\replaced{5}{6}", "9.35"),
         (r"{\color{white}-}9.3", "9.3"),
         (r"\cellcolor{black}\color{white}9.3", "9.3"),
-        (r"1\ifdraft 2\ifx\a\b\fi\else 3\fi\iffinal 4\else 5\fi", "134"),
+        (r"1\ifdraft 2\ifx\a\b\fi\ifblank{a}{b}{c}\newif\ifc\else 3\fi\iffinal 4\else 5\fi", "134"),
+        (r"\verb|\iffalse & 5%|", r"\iffalse & 5%"),
         ("1{,}2% 3\n  00", "1,200"),
         (r"\ci{1.2}{3.4} \ci[;]{5}{6}", "(1.2, 3.4) (5; 6)"),
         (r"\makecell[l]{12\\(30\%)}", "12 (30%)"),
+        (r"\begin{minipage}[t]{2cm}12\\ (30)\end{minipage}", "12 (30)"),
         (r"\begin{tabular}[c]{@{}l@{}}12\\ (30)\end{tabular}", "12 (30)"),
         (r"Z\"urich $\alpha\leq\frac12$ a_b \&", "Zürich α≤1/2 a_b &"),
-        # Commands that are defined in another file.
+        # Commands that compute, or are defined in another file.
+        (r"\heat{0.35}", "0.35"),
         (r"\best{12.3} (1, 2)", "12.3 (1, 2)"),
         (r"\sign 9.3", "\ufffd9.3"),
         (r"40\mark{1}", "40\ufffd1"),
@@ -108,12 +112,18 @@ def test_a_float_with_no_rows_says_why():
     [
         ("\\begin{tabular}{ll}\na & 120 \\\\ b & 12", "ends inside a table"),
         (tabular("a & {1 \\\\\nb & 2"), "line 2 has a brace"),
+        (tabular("a & 1") + r"\iffalse", "has no"),
         (r"\def\a{\a\a\a}" + tabular(r"\a"), "grow too long"),
     ],
 )
 def test_what_latex_would_not_print_is_refused(source, words):
     with pytest.raises(InputError, match=words):
         grids(source, "t.tex")
+
+
+def test_a_table_in_a_macro_is_read_where_it_is_used():
+    source = r"\newcommand{\results}[1]{\def\arraystretch{2}" + tabular("a & #1") + r"}\results{7}"
+    assert only_rows(source, "t.tex") == ["a|7"]
 
 
 def test_bare_rows_need_no_end():

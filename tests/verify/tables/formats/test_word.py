@@ -70,7 +70,7 @@ def test_the_header_spans_and_indentation_of_docx():
 
 
 def rtf(body):
-    fonts = r"{\fonttbl{\f0\froman Times;}{\f1\fcharset2{\*\panose 0505}Symbol;}}"
+    fonts = r"{\fonttbl{\f0\froman Times;}{\f1\fcharset2{\*\panose 0505}Symbol;}{\f2\fcharset128 Mincho;}}"
     return rf"{{\rtf1\ansi\ansicpg1252{fonts}{{\colortbl;\red255\green255\blue255;}}{{\info{{\title 7}}}}{body}}}"
 
 
@@ -88,6 +88,7 @@ def rtf(body):
         (r"{\field{\*\fldinst REF 1}{\fldrslt 4}}{\*\bkmkstart 2}0{\footnote 3}", "40"),
         (r'{\field{\*\fldinst SYMBOL 45 \\f "Symbol" \\s 10}{\fldrslt\f1}}9.3', "−9.3"),
         (r"{\*\shppict{\pict 0123}}{\nonshppict{\pict 45}}9.3", "\ufffd9.3"),
+        (r"{\f2\'81\'7d}1", "±1"),
         (r"0.350{\super +0.137}{\sub -0.119}", BARS),
         ("1\\par 2\n3", "1 23"),
     ],
