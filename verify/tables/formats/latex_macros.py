@@ -199,11 +199,12 @@ class _Expander:
         if command.endswith("environment"):
             bodies = {f"\\begin{{{name}}}": bodies[name], f"\\end{{{name}}}": self.rest.argument()}
         for defined, body in bodies.items():
-            # A package's command that is renewed still means the same. One that computes, and holds no rows, stays unknown.
+            # A package's command that is renewed still means the same.
             is_kept = defined in (
                 self.macros if "provide" in command else _known_macros() if "renew" in command else ()
             )
             is_plain = not any(map(self._computes, body)) or any(token.text == "&" for token in body)
+            # A macro that computes stays unknown, unless rows would be lost with it.
             if count is not None and is_plain and not is_kept:
                 signature = "m" * count if default is None else "o" + "m" * (count - 1)
                 self.macros[defined] = _Macro(signature * ("\\end{" not in defined), body, tuple(default or ()))

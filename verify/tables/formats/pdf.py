@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from itertools import pairwise
+from math import inf
 from statistics import median
 from typing import IO
 
@@ -71,8 +72,9 @@ def _level(piece: Glyph, host: Glyph) -> int:
     return RAISED if shift > least else LOWERED if shift < -least else ON_LINE
 
 
-def _prominence(piece: Glyph) -> tuple[int, int]:
-    return round(piece.size), len(piece.text)
+def _largest(pieces: list[Glyph]) -> Glyph:
+    """The first of them, which sets the line for the rest."""
+    return max(pieces, key=lambda piece: round(piece.size))
 
 
 def _lines(glyphs: list[Glyph]) -> list[WordLine]:
@@ -80,17 +82,12 @@ def _lines(glyphs: list[Glyph]) -> list[WordLine]:
     pieces = _pieces(glyphs)
     baselines: list[float] = []
     members: list[list[Glyph]] = []
-    for piece in sorted(pieces, key=_prominence, reverse=True):
+    for piece in sorted(pieces, key=lambda piece: (round(piece.size), len(piece.text)), reverse=True):
         at = bisect(baselines, piece.baseline)
-        near = min(
-            range(max(at - 1, 0), min(at + 1, len(baselines))),
-            key=lambda one: abs(baselines[one] - piece.baseline),
-            default=None,
-        )
+        neighbours = range(max(at - 1, 0), min(at + 1, len(baselines)))
+        distance, near = min(((abs(baselines[one] - piece.baseline), one) for one in neighbours), default=(inf, 0))
         # A mark is at least half as large as its text.
-        if near is not None and abs(baselines[near] - piece.baseline) < MOST_SHIFT * min(
-            members[near][0].size, 2 * piece.size
-        ):
+        if members and distance < MOST_SHIFT * min(members[near][0].size, 2 * piece.size):
             members[near].append(piece)
         else:
             baselines.insert(at, piece.baseline)
@@ -113,7 +110,7 @@ def _words(line: list[Glyph], character: float) -> list[Word]:
             groups.append([piece])
     words: list[Word] = []
     for group in groups:
-        host = max(group, key=_prominence)
+        host = _largest(group)
         left, right = group[0].left / character, max(piece.right for piece in group) / character
         if words and words[-1].right > left:  # It runs into the next column.
             words[-1] = words[-1]._replace(right=max(left - 2 * WIDE_GAP, words[-1].left))
@@ -123,7 +120,7 @@ def _words(line: list[Glyph], character: float) -> list[Word]:
 
 
 def _belongs(piece: Glyph, word: list[Glyph]) -> bool:
-    host = max(word[-4:], key=_prominence)
+    host = _largest(word[-4:])
     gap = (piece.left - max(one.right for one in word[-4:])) / (max(host.size, piece.size) or 1)
     is_mark = _level(piece, host) != ON_LINE and round(piece.size) < round(host.size)
     return gap < MARK_GAP if is_mark else -KERNING < gap < WORD_GAP
@@ -148,7 +145,7 @@ def _unwrapped(records: list[Record]) -> list[Record]:
 def _finishes(row: Sequence[str], above: Sequence[str]) -> bool:
     pairs = [(first, second) for first, second in zip(above[1:], row[1:], strict=True) if second]
     is_own_result = re.search(r"[0-9]|\bCr?I\b", row[0])  # As in a row labelled "90% CI".
-    return bool(pairs and not is_own_result) and all(
-        _UNFINISHED.search(first) or (second[0] in "([" and re.search("[0-9]", first) and first[0] not in "([")
+    return bool(pairs) and all(
+        _UNFINISHED.search(first) or (not is_own_result and second[0] in "([" and re.match(r"(?![(\[]).*[0-9]", first))
         for first, second in pairs
     )

@@ -105,7 +105,10 @@ def pieces(document: str) -> Iterator[Run | Control]:
         number = int(token["number"]) if token["number"] else None
         if token["codes"]:
             codes = bytes.fromhex(token["codes"].replace("\\'", ""))
-            text, to_skip = codes[to_skip:].decode(state.font.encoding or encoding, "replace"), max(to_skip - len(codes), 0)
+            text, to_skip = (
+                codes[to_skip:].decode(state.font.encoding or encoding, "replace"),
+                max(to_skip - len(codes), 0),
+            )
         elif text:
             text, to_skip = text[to_skip:], max(to_skip - len(text), 0)
         elif word == "u":
