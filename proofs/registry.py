@@ -24,10 +24,19 @@ class UnknownTheorem(ValueError):
 
 @dataclass(frozen=True)
 class Step:
-    """One line of a proof for the reader: a sentence, and the formula that the kernel proved there."""
+    """One line of a proof for the reader: a sentence, and the formula that the kernel proved there.
+
+    It lies within `depth` cases. `short` is the formula with the names that the proof has given to long terms.
+    """
 
     text: str
     formula: Term
+    depth: int = 0
+    short: Term | None = None
+
+    @property
+    def shown(self) -> Term:
+        return self.formula if self.short is None else self.short
 
 
 @dataclass(frozen=True)

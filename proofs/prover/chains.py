@@ -9,26 +9,27 @@ functions in it. The chain ends at a function that cannot have its row of signs.
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import pairwise
 
 from proofs.kernel import logic
 from proofs.kernel.language import FALSE, all_of, between, eq, implies, negation, oo, variables
 from proofs.kernel.logic import Theorem
-from proofs.kernel.terms import Refused, Term, function, variable
+from proofs.kernel.terms import Refused, Term, function, substitute, variable
 from proofs.letters import HALF
-from proofs.prover.approaches import Approach, Limit
-from proofs.prover.case import Split
-from proofs.prover.congruence import conjunct, given, linearly, propositionally
-from proofs.prover.differentiation import Differentiator
-from proofs.prover.endings import Ending, Endings
-from proofs.prover.forms import Form
-from proofs.prover.signs import factored
-from proofs.prover.steps import Fact, Shown
-from proofs.prover.stretches import Stretch, finite, opened, ordered
-from proofs.prover.subgoals import Subsolver
+from proofs.prover.algebra.case import Split
+from proofs.prover.algebra.congruence import both, carried, conjunct, given, linearly, propositionally, with_arguments
+from proofs.prover.algebra.rational_functions import Form
+from proofs.prover.algebra.signs import factored
+from proofs.prover.analysis.differentiation import Differentiator
+from proofs.prover.analysis.limits import Approach, Limit
+from proofs.prover.analysis.mean_value import Stretch, finite, opened, ordered
+from proofs.prover.endings import LONGEST_ROW, Ending, Endings
+from proofs.prover.goals import Goal, Offer
+from proofs.prover.steps import Fact, Shown, relettered
+from proofs.prover.wording import in_words
 from proofs.statement import subterms
-from proofs.tactics.rewriting import tautology
+from proofs.tactics.rewriting import reflexive, tautology, with_last
 
 MOST_DERIVATIVES = 6  # in one chain
 MOST_TRIED = 14  # functions, in the search for one chain
@@ -46,15 +47,16 @@ class Link:
 
 
 class Chain:
-    """The search for a proof of `goal` at every x between `low` and `high`, and that proof."""
+    """The search for a proof of a goal at every x between `low` and `high`, and that proof. x stands for `letter`."""
 
-    def __init__(self, solver: Subsolver, goal: Term, x: Term, low: Term, high: Term) -> None:
-        self.solver, self.goal, self.x, self.low, self.high = solver, goal, x, low, high
+    def __init__(self, goal: Goal, x: Term, low: Term, high: Term, letter: Term) -> None:
+        self.goal, self.outer, self.formula = goal, goal.context, goal.formula
+        self.x, self.low, self.high, self.letter = x, low, high, letter
         self.inside = all_of(*between(x, low, high))
-        self.inner = solver.assuming(self.inside)
+        self.inner = self.outer.assuming(self.inside)
         self.case, self.atoms = self.inner.case, self.inner.case.atoms
         self.calculus = Differentiator(self.inner.thorough, x)
-        self.strictly = goal.op == "le"  # of the signs in a row
+        self.strictly = self.formula.op == "le"  # of the signs in a row
         self.endings = Endings(self.inner, self.calculus, high, self.strictly)
         self.tried = 0
         self.unknown_sign: Split | None = None  # it hid a limit, and is worth cases only if all else fails
@@ -62,11 +64,11 @@ class Chain:
 
     @cached_property
     def approaches(self) -> list[Approach]:
-        return [Approach(self.solver.thorough, *way) for way in ((self.low, -1, self.high), (self.high, 1, self.low))]
+        return [Approach(self.outer.thorough, *way) for way in ((self.low, -1, self.high), (self.high, 1, self.low))]
 
     @cached_property
     def gap(self) -> Form:
-        return self.inner.thorough.form(self.goal.args[1] - self.goal.args[0])
+        return self.inner.thorough.form(self.formula.args[1] - self.formula.args[0])
 
     def turning_points(self) -> Iterator[Term]:
         """Where the first derivative vanishes, as far as that can be solved."""
@@ -75,15 +77,22 @@ class Chain:
                 with suppress(Refused):
                     yield self.calculus.solution(factor)
 
-    def shown(self) -> Shown:
-        """That `inside` implies the goal."""
-        try:
-            links, ending = self._search(self._core(self.gap), (-1,), 0)
-        except Refused:
-            if self.unknown_sign is None:
-                raise
-            raise self.unknown_sign from None
-        return self._replay(links, ending)
+    def offers(self) -> Iterator[Offer]:
+        """For the formula that `inside` implies the goal. Their subgoals are the signs that were only sampled."""
+        for links, ending in self._search(self._core(self.gap), (-1,), 0):
+            marks = _marks(links, ending)
+            signs = [sign for link, row in zip(links, marks, strict=True) for sign in self._signs_at_ends(link, row)]
+            subgoals = [*map(self.goal.needing, signs)]
+            subgoals += [self.goal.needing(ending.shown, self.inner)] if isinstance(ending.shown, Term) else []
+            yield Offer(subgoals, partial(self._replay, links, marks, ending))
+        if self.unknown_sign is not None:
+            raise self.unknown_sign
+
+    def _signs_at_ends(self, link: Link, marks: range) -> Iterator[Term]:
+        row = self._row(link)
+        for limit, mark in zip(link.limits, (0, len(row) - 1), strict=True):
+            if limit and mark in marks and limit.value.sort == "R":
+                yield ordered(0, limit.value, row[mark], strictly=False)
 
     def _core(self, form: Form) -> Form:
         core = factored(self.case, form).core
@@ -117,25 +126,25 @@ class Chain:
                     return positive
         return None
 
-    def _search(self, core: Form, signs: tuple[int, ...], depth: int) -> tuple[list[Link], Ending]:
+    def _search(self, core: Form, signs: tuple[int, ...], depth: int) -> Iterator[tuple[list[Link], Ending]]:
         # Arithmetic is slow to fail on a function that is not algebraic, so there it is asked last.
         is_algebraic = all(map(self._is_root, self.calculus.functions(core)))
         if depth and is_algebraic and (ending := self.endings.of(core, signs)):
-            return [], ending
+            yield [], ending
+            return
         for form, slope in self._choices(core) if depth < MOST_DERIVATIVES else ():
             self.tried += 1
             self.case.effort.spend(LINK_EFFORT)
             if self.tried > MOST_TRIED:
                 break
+            form = self.gap if not depth and not self.atoms.term(self.gap / form).free else form
             link = Link(form, (self._end(form, 0, -signs[0]), self._end(form, 1, -signs[-1])), signs)
             later = self._row(link)[1:]
             if later and self.case.may_hold(self.endings.ruled_out(self.atoms.term(slope), later)[1]):
                 with suppress(Refused):
-                    links, ending = self._search(slope, later, depth + 1)
-                    return [link, *links], ending
+                    yield from (([link, *links], ending) for links, ending in self._search(slope, later, depth + 1))
         if depth and not is_algebraic and (ending := self.endings.of(core, signs)):
-            return [], ending
-        raise Refused("no chain of derivatives ends")
+            yield [], ending
 
     @staticmethod
     def _row(link: Link) -> tuple[int, ...]:
@@ -209,35 +218,23 @@ class Chain:
             if limit.value.sort != "R":
                 return limit if (limit.value == oo) == (sign > 0) else None
             goal = ordered(0, limit.value, sign, strictly=False)
-            seems = self.solver.case.numerics.holds(self.solver.case.premises, goal)
-            return limit if (bool(self.solver.lightly(goal)) if seems is None else seems) else None
+            seems = self.outer.case.numerics.holds(self.outer.case.premises, goal)
+            return limit if (bool(self.outer.lightly(goal)) if seems is None else seems) else None
         return None
 
-    def _replay(self, links: list[Link], ending: Ending) -> Shown:
+    def _replay(self, links: list[Link], marks: list[range], ending: Ending, *proofs: Shown) -> Shown:
+        shown = {proof.theorem.conclusion: proof for proof in proofs}
+        ended = shown[ending.shown] if isinstance(ending.shown, Term) else ending.shown
         terms = [*(self.atoms.term(link.form) for link in links), ending.term]
         scaled, positive = self._scaled(self.gap, links[0].form)
-        left, right = self.goal.args
+        left, right = self.formula.args
         same = self.inner.thorough.identity(right - left, scaled * terms[0])
         letters = {"left": left, "right": right, "w": scaled, "f": terms[0]}
         start = given(given(logic.instantiate(_fails(self.strictly), letters), [same]), [positive])
-        steps = [
-            *self.lemmas,
-            *self.inner.thorough.steps(self.goal),
-            Fact(f"Let {self.x} be any point in its range", logic.assume(self.inside)),
-        ]
-        steps += (
-            [Fact("Take a positive factor out of the gap between the sides", same)] if scaled.op != "number" else []
-        )
-        # Only a part of each row is needed. Those parts are found from the end of the chain backwards.
-        needed = [range(ending.first, ending.first + len(ending.points))]
-        marks: list[range] = []
-        for link in reversed(links):
-            marks.insert(0, range(needed[0].start, needed[0].stop + 1))
-            shift = bool(link.limits[0])
-            needed.insert(0, range(max(marks[0].start - shift, 0), min(marks[0].stop - shift, len(link.signs))))
+        steps = [*self.lemmas, *self._opening(terms[0], links[0].form)]
         points = {0: self.x}
         places = [logic.assume(self.inside)]
-        values = {0: logic.modus_ponens(start, logic.assume(negation(self.goal)))}
+        values = {0: logic.modus_ponens(start, logic.assume(negation(self.formula)))}
         chosen: list[tuple[Theorem, Term]] = []
         for depth, (link, row) in enumerate(zip(links, marks, strict=True)):
             later = links[depth + 1].form if depth + 1 < len(links) else ending.form
@@ -246,15 +243,9 @@ class Chain:
             stretch = Stretch(
                 self.case, self.x, self.low, self.high, slope, positive, function(self.x, terms[depth + 1])
             )
-            crossings = {mark: self._crossing(stretch, link, mark, points, places, values, steps) for mark in row[:-1]}
-            steps.append(
-                Fact(
-                    "Its derivative has the sign of its last factor"
-                    if terms[depth + 1].op != "number"
-                    else "Its derivative has one sign",
-                    slope,
-                )
-            )
+            steps += self._slope_told(slope, positive, depth + 1 < len(links) or later.number is None)
+            crossing_at = partial(self._crossing, stretch, link, points, places, values, shown, steps)
+            crossings = {mark: crossing_at(mark) for mark in row[:-1]}
             points = {mark: variable(f"c{depth}.{mark}") for mark in crossings}
             found = {mark: opened(crossing, points[mark]) for mark, crossing in crossings.items()}
             chosen += [(crossing, points[mark]) for mark, crossing in crossings.items()]
@@ -267,19 +258,44 @@ class Chain:
                 linearly(order, [*places, *(conjunct(fact, 0) for fact in found.values())], finite(self.low, self.high))
             ]
             values = {mark: conjunct(fact, 1) for mark, fact in found.items()}
-        last = logic.discharge(self.inside, ending.shown.theorem)
+        last = logic.discharge(self.inside, ended.theorem)
         last = logic.instantiate(last, {u.name: v for u, v in zip(ending.points, points.values(), strict=True)})
         last = given(last, places, finite(self.low, self.high))
         last = given(last, places, finite(self.low, self.high)) if len(points) > 1 else last
         clash = propositionally(FALSE, [last, *values.values()])
         for crossing, point in reversed(chosen):
             clash = logic.choose(crossing, point, clash)
-        theorem = propositionally(self.goal, [logic.discharge(negation(self.goal), clash)])
-        reason = "By the mean value theorem, the gap can have no other sign"
-        return Shown(
-            logic.discharge(self.inside, theorem),
-            (*steps, *(ending.shown.steps if ending.term.op != "number" else ()), Fact(reason, theorem)),
-        )
+        theorem = propositionally(self.formula, [logic.discharge(negation(self.formula), clash)])
+        steps += ended.steps if ending.term.op != "number" else ()
+        steps.append(Fact("So, by the mean value theorem", theorem))
+        letters = {self.x.name + "'" * marks: variable(self.letter.name + "'" * marks) for marks in range(LONGEST_ROW)}
+        return Shown(logic.discharge(self.inside, theorem), tuple(relettered(steps, letters)))
+
+    def _in_words(self, term: Term) -> Theorem:
+        """That the term equals the shortest spelling of it in the author's functions."""
+        return in_words(self.inner.thorough, term, substitute(self.goal.task.claim, {self.letter.name: self.x}))
+
+    def _opening(self, first: Term, form: Form) -> list[Fact]:
+        if form is self.gap:
+            return [Fact("Take the gap between the sides", self._in_words(first), defines=self.x)]
+        return [Fact("The gap between the sides is a positive multiple of", self._in_words(first), defines=self.x)]
+
+    def _slope_told(self, slope: Theorem, positive: Theorem, goes_on: bool) -> list[Fact]:
+        """The slope is a positive weight times the next function of the chain, or times a number."""
+        weight, later = (product := slope.conclusion.args[2]).args
+        if goes_on:
+            plain = with_last(slope, with_arguments(product, [self._in_words(weight), reflexive(later)]))
+            return [
+                Fact("Its derivative is a positive multiple of", self._in_words(later), defines=self.x),
+                Fact("Indeed", plain),
+            ]
+        same = self._in_words(product)
+        told = with_last(slope, same)
+        if later.value:
+            way = 1 if later.value > 0 else -1
+            signed = linearly(ordered(0, product, way, True), [positive], [weight])
+            told = both(told, carried(signed, lambda values: ordered(0, values[0], way, True), [same]))
+        return [Fact("Differentiate", told)]
 
     def _scaled(self, form: Form, part: Form) -> tuple[Term, Theorem]:
         """form/part as a term, and that it is positive."""
@@ -296,11 +312,12 @@ class Chain:
         self,
         stretch: Stretch,
         link: Link,
-        mark: int,
         points: dict[int, Term],
         places: list[Theorem],
         values: dict[int, Theorem],
+        shown: dict[Term, Shown],
         steps: list[Fact],
+        mark: int,
     ) -> Theorem:
         """Between this mark of the link's row and the next."""
         row, first = self._row(link), mark - bool(link.limits[0])
@@ -315,10 +332,20 @@ class Chain:
         facts = [values[place]]
         steps.append(Fact("At one end of the range", limit.prove()))
         if limit.value.sort == "R":
-            shown = self.solver.solve(ordered(0, limit.value, sign * side, strictly=False))
-            facts.append(shown.theorem)
-            steps += shown.steps if limit.value.op != "number" else ()
+            signed = shown[ordered(0, limit.value, sign * side, strictly=False)]
+            facts.append(signed.theorem)
+            steps += signed.steps if limit.value.op != "number" else ()
         return stretch.towards(limit.prove(), side, points[place], sign, self.strictly, places, facts)
+
+
+def _marks(links: list[Link], ending: Ending) -> list[range]:
+    """Only a part of each row is needed. Those parts are found from the end of the chain backwards."""
+    needed, marks = range(ending.first, ending.first + len(ending.points)), list[range]()
+    for link in reversed(links):
+        marks.insert(0, range(needed.start, needed.stop + 1))
+        shift = bool(link.limits[0])
+        needed = range(max(marks[0].start - shift, 0), min(marks[0].stop - shift, len(link.signs)))
+    return marks
 
 
 def _holds(term: Term, op: str) -> bool:

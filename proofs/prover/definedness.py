@@ -1,15 +1,17 @@
 """Proving that a claim means something wherever its conditions hold, or naming the conditions that it lacks."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from proofs.kernel.definedness import definedness
 from proofs.kernel.language import FALSE, forall
 from proofs.kernel.logic import Theorem
-from proofs.kernel.terms import Refused, Term, unbind
-from proofs.prover.case import Case
-from proofs.prover.facts import atoms_of
+from proofs.kernel.terms import Term, unbind
+from proofs.prover.algebra.case import Case
+from proofs.prover.algebra.facts import atoms_of
+from proofs.prover.goals import Context, Goal, Task
+from proofs.prover.index import is_existence
 from proofs.prover.numerics import Numerics
-from proofs.prover.solver import Solver, is_existence
+from proofs.prover.search import Node, Search
 from proofs.statement import Statement
 
 
@@ -20,30 +22,33 @@ class Missing(Exception):
         super().__init__(", ".join(dict.fromkeys(conditions)))
 
 
-def defined(solver: Solver, formula: Term) -> list[Theorem]:
-    theorems, needs = [], definedness(formula)
+def defined(search: Search, goal: Goal, theorems: list[Theorem]) -> Iterator[Node]:
+    """Add to the theorems those which show that the goal is defined, a step of the search at a time."""
+    needs = definedness(goal.formula)
     for place, need in enumerate(needs):
-        routine = None if is_existence(need) else solver.case.shows(need)
-        try:
-            theorem = routine or solver.solve(need).theorem
-        except Refused:
-            raise Missing(_lacking(solver.case, needs[place:])) from None
-        theorems.append(theorem)
-        if not routine and need.op in ("lt", "le", "not"):
-            solver.case.note(theorem)  # it was hard, and rewriting will ask for it again
-    return theorems
+        if not is_existence(need) and (routine := goal.case.shows(need)):
+            theorems.append(routine)
+            continue
+        yield from search.steps(goal.needing(need))
+        if (shown := search.node(goal.needing(need)).proof) is None:
+            raise Missing(_lacking(goal.case, needs[place:]))
+        theorems.append(shown.theorem)
+        if need.op in ("lt", "le", "not"):
+            goal.case.note(shown.theorem)  # it was hard, and rewriting will ask for it again
 
 
 def conditions_defined(statement: Statement, numerics: Numerics) -> list[Theorem]:
     """Each condition is defined given some of the others, which in turn do not lean on it."""
     pending = [condition for condition in statement.conditions if definedness(condition)]
-    theorems = []
+    theorems: list[Theorem] = []
     while pending:
-        solver = Solver(Case([premise for premise in statement.premises if premise not in pending], numerics=numerics))
+        context = Context(
+            Case([premise for premise in statement.premises if premise not in pending], numerics=numerics)
+        )
         failures = {}
         for condition in pending:
             try:
-                theorems += defined(solver, condition)
+                list(defined(Search(), Goal(context, condition, Task(condition)), theorems))
             except Missing as failure:
                 failures[condition] = failure
         if len(failures) == len(pending):
@@ -57,7 +62,7 @@ def _lacking(case: Case, needs: Sequence[Term]) -> list[str]:
     first, *later = needs
     cores = [_without_index(need) for need in later if not case.shows(need)]
     lacking = [_without_index(first), *(core for core in cores if core.op != "forall" and not atoms_of(core))]
-    lacking = list(dict.fromkeys(need for need in lacking if not is_existence(need) or need == first))
+    lacking = list(dict.fromkeys([lacking[0], *(need for need in lacking if not is_existence(need))]))
     for need in reversed(list(lacking)):
         others = [other for other in lacking if other != need]
         assumed = case.assuming(*others)
@@ -75,7 +80,13 @@ def _without_index(need: Term) -> Term:
     return _without_index(need.args[1]) if need.op == "implies" else _simplest_way(need)
 
 
+def _is_nearby(need: Term) -> bool:
+    return need.op == "or" and need.args[0].op == "exists"
+
+
 def _plainly(need: Term) -> str:
+    if _is_nearby(need):
+        return "what is differentiated is defined on one side of the point at least"
     if need.op != "forall":
         return str(need)
     index, body = unbind(need.args[0], need)

@@ -7,34 +7,37 @@ from itertools import pairwise
 
 from proofs.kernel.language import all_of, between, implies, negation, oo
 from proofs.kernel.terms import Refused, Term, substitute, variable
-from proofs.prover.differentiation import Differentiator
-from proofs.prover.facts import atoms_of
-from proofs.prover.forms import Form, product, total
-from proofs.prover.signs import factored
+from proofs.prover.algebra.facts import atoms_of
+from proofs.prover.algebra.rational_functions import Form, product, total
+from proofs.prover.algebra.signs import factored
+from proofs.prover.analysis.differentiation import Differentiator
+from proofs.prover.analysis.mean_value import ordered
+from proofs.prover.goals import Context
 from proofs.prover.steps import Shown
-from proofs.prover.stretches import ordered
-from proofs.prover.subgoals import Subsolver
 
 LONGEST_ROW = 3  # that arithmetic is asked to rule out
 
 
 @dataclass(frozen=True)
 class Ending:
-    """`shown` says that `form` cannot have the signs from place `first` of its row on, at these points."""
+    """`shown` says that `form` cannot have the signs from place `first` of its row on, at these points.
+
+    If it is only a formula, it is left to the search.
+    """
 
     form: Form
     term: Term
     first: int
     points: tuple[Term, ...]
-    shown: Shown
+    shown: Shown | Term
 
 
 class Endings:
-    """`solver` knows that x is in its range, which ends at `high`. The signs in a row are taken `strictly` or not."""
+    """`context` knows that x is in its range, which ends at `high`. The signs in a row are taken `strictly` or not."""
 
-    def __init__(self, solver: Subsolver, calculus: Differentiator, high: Term, strictly: bool) -> None:
-        self.solver, self.calculus, self.high, self.strictly = solver, calculus, high, strictly
-        self.case, self.atoms, self.x = solver.case, calculus.atoms, calculus.x
+    def __init__(self, context: Context, calculus: Differentiator, high: Term, strictly: bool) -> None:
+        self.context, self.calculus, self.high, self.strictly = context, calculus, high, strictly
+        self.case, self.atoms, self.x = context.case, calculus.atoms, calculus.x
 
     def ruled_out(self, term: Term, signs: Sequence[int]) -> tuple[tuple[Term, ...], Term]:
         """Points from x up, and the formula that `term` does not have these signs at them."""
@@ -82,9 +85,9 @@ class Endings:
             for first in range(min(len(signs) - length + 1, 2)):
                 points, goal = self.ruled_out(term, signs[first : first + length])
                 if length == 1 or is_last:
-                    shown = self.solver.lightly(goal)
-                    with suppress(Refused):
-                        shown = shown or (self.solver.solve(goal) if is_last and length == 1 else None)
+                    shown = self.context.lightly(goal)
+                    if not shown and is_last and length == 1 and self.case.may_hold(goal):
+                        return Ending(core, term, first, points, goal)
                 else:
                     theorem = self.case.shows(goal) if self.case.may_hold(goal) else None
                     shown = theorem and Shown.by("By arithmetic its signs do not come in this order", theorem)

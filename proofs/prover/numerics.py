@@ -9,8 +9,11 @@ from proofs.kernel.terms import Term
 class Numerics:
     """Its answers only steer. An enclosure that a proof takes from it is confirmed again at the kernel's gate."""
 
-    def holds(self, premises: Sequence[Term], formula: Term) -> bool | None:
-        """False if it fails, or is undefined, at a sample point that meets the premises; None if there is no sample."""
+    def holds(self, premises: Sequence[Term], formula: Term, glance: bool = False) -> bool | None:
+        """False if it fails, or is undefined, at a sample point that meets the premises; None if there is no sample.
+
+        A `glance` takes only the first few points.
+        """
         return None
 
     def bounds(self, term: Term, digits: int) -> tuple[Fraction, Fraction] | None:

@@ -1,10 +1,9 @@
-"""Which rule rewrites which function, at three depths."""
-
-from functools import partial
+"""Which rule rewrites which function, in plain form and in full."""
 
 from proofs.kernel.functions import DEFINITIONS
-from proofs.prover import calculus, distributions, elementary, sums
-from proofs.prover.rewriter import Rule
+from proofs.prover.algebra import distributions, elementary
+from proofs.prover.algebra.rewriter import Rule
+from proofs.prover.analysis import calculus, sums
 
 # These keep CDFs and quantiles whole, so that they can be compared.
 PLAIN: dict[str, Rule] = {
@@ -40,9 +39,4 @@ THOROUGH: dict[str, Rule] = PLAIN | {
     "exp": elementary.exponential,
     "log": elementary.logarithm,
     "pow": elementary.power,
-}
-# These also write out the long closed forms of large whole shapes.
-EXHAUSTIVE: dict[str, Rule] = THOROUGH | {
-    "beta_cdf": partial(distributions.beta_cdf, closing=distributions.LONGEST_SHIFT),
-    "gamma_cdf": partial(distributions.gamma_cdf, closing=distributions.LONGEST_SHIFT),
 }

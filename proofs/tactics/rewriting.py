@@ -1,7 +1,7 @@
 """Small derived rules that need no context."""
 
 from collections.abc import Callable, Iterable, Mapping
-from functools import cache
+from functools import cache, lru_cache
 
 from proofs.kernel.arithmetic import arith
 from proofs.kernel.language import eq
@@ -15,6 +15,7 @@ def tautology(formula: Term) -> Theorem:
     return arith(formula)
 
 
+@lru_cache(maxsize=4096)
 def reflexive(term: Term) -> Theorem:
     x = variable("x")
     return instantiate(tautology(eq(x, x)), {"x": term})

@@ -4,8 +4,8 @@ from proofs.kernel import axioms
 from proofs.kernel.language import all_of, any_of, beta_ppf, eq, implies, summation
 from proofs.kernel.terms import Operand, Term, function, node
 from proofs.letters import HALF, alpha1, alpha2, in_unit_interval, j, k, n, p
+from proofs.prover.analysis.telescoping import peeled
 from proofs.prover.assistance import routinely
-from proofs.prover.telescoping import peeled
 from proofs.registry import theorem
 from proofs.tactics import Proof, Theorem
 from proofs.tactics.sums import induct

@@ -10,7 +10,7 @@ from proofs.notation import decimal
 from proofs.prover.numerics import Numerics
 from proofs.statement import conjuncts, parts
 from verify.certified.precision import bits_for, bounds
-from verify.claims.samples import samples, truth_at
+from verify.claims.samples import POINTS, samples, truth_at
 from verify.evaluate.boxes import Cover, as_statement, cover, endless_sides
 from verify.evaluate.cells import Side
 from verify.evaluate.evaluation import Undefined, is_evaluable
@@ -20,15 +20,18 @@ from verify.evaluate.values import Value
 # A box without an end is seldom covered, and then by few cells; hardly ever if two of its sides have none.
 UNBOUNDED_CELLS = 60
 SURVEY_CELLS = 400
+GLANCE = 4  # sample points
 SLIVER, RANGE_DIGITS = 1_000, 3  # a stretch this many times narrower than another is not worth naming
 LARGEST_ENCLOSED = 10**30
 
 
 class Advice(Numerics):
-    def holds(self, premises: Sequence[Term], formula: Term) -> bool | None:
+    def holds(self, premises: Sequence[Term], formula: Term, glance: bool = False) -> bool | None:
         while formula.op == "implies":
             premises, formula = [*premises, *conjuncts(formula.args[0])], formula.args[1]
-        return _holds(tuple(dict.fromkeys(premises)), formula)
+        given = tuple(dict.fromkeys(premises))
+        verdict = _holds(given, formula, GLANCE)
+        return verdict if glance or verdict is False else _holds(given, formula, POINTS)
 
     def bounds(self, term: Term, digits: int) -> tuple[Fraction, Fraction] | None:
         try:
@@ -48,7 +51,7 @@ class Advice(Numerics):
 
 
 @lru_cache(maxsize=8192)
-def _holds(premises: tuple[Term, ...], formula: Term) -> bool | None:
+def _holds(premises: tuple[Term, ...], formula: Term, points: int) -> bool | None:
     # An integral at every sample takes seconds, and the goal that is left of it will be asked about in its turn.
     if not is_evaluable(formula) or any(part.op in ("integral", "integrable") for part in parts(formula)):
         return None
@@ -56,7 +59,7 @@ def _holds(premises: tuple[Term, ...], formula: Term) -> bool | None:
     if len(usable) < len(premises):
         return None
     verdict = None
-    for point in samples(usable, formula.free.union(*(premise.free for premise in usable))):
+    for point in samples(usable, formula.free.union(*(premise.free for premise in usable)), points):
         try:
             if truth_at(formula, point) is Truth.FALSE:
                 return False

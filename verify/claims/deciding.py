@@ -10,6 +10,8 @@ from typing import Any
 from proofs import registry
 from proofs.claims import Claim, read
 from proofs.notation import sentence
+from proofs.prover.hints import read_hints
+from proofs.prover.outcomes import Failure
 from verify.certified.errors import InputError
 from verify.certified.inputs import Number, exact_text
 from verify.claims.racing import Brief, Race, Side, side_by_side
@@ -20,6 +22,7 @@ from verify.workers.limits import DEFAULT_TIMEOUT, time_limit
 
 LONGEST_FORMULA = 400  # characters that are worth reading
 MOST_STEPS = 60  # likewise; the middle of a longer proof is left out
+INDENT = "  "  # of a step, for each case that it lies in
 TRIED = (
     "real and integer arithmetic",
     "contiguous relations, reflection, rescaling, closed forms and telescoping",
@@ -34,12 +37,13 @@ def claim(
     integers: str | Iterable[Any] | None = (),
     *,
     using: str | Iterable[str] = (),
+    hints: str | Iterable[str] = (),
     timeout: Number = DEFAULT_TIMEOUT,
     advance: Callable[[int], None] | None = None,
 ) -> ClaimResult:
     """Prove or refute a claim, written as text or in sympy, or say that it is undecided after `timeout` seconds.
 
-    `using` names listed theorems to try first.
+    `using` names listed theorems to try first. `hints` are steps for the prover to take, in order.
 
     >>> claim("gamma_cdf(t, a + 1) < gamma_cdf(t, a)", given="t > 0, a > 0").verdict
     'proved'
@@ -48,8 +52,9 @@ def claim(
     deadline = time.monotonic() + float(seconds)
     with reading():
         claimed = read(statement, given, integers)
+        steps = read_hints(hints, claimed.statement)
     run = partial(side_by_side, deadline=deadline, advance=advance)
-    return decided(claimed, Brief(theorem_names(using)), run, seconds)[0]
+    return decided(claimed, Brief(theorem_names(using), hints=steps), run, seconds)[0]
 
 
 def decided(claimed: Claim, brief: Brief, run: Callable[[Race], None], seconds: Fraction) -> tuple[ClaimResult, Race]:
@@ -86,18 +91,19 @@ def _beyond_doubt(claimed: Claim, race: Race, run: Callable[[Race], None]) -> Ra
 
 def _result(result: ClaimResult, race: Race, seconds: Fraction) -> ClaimResult:
     proven, findings = race.proven, race.findings
+    result = replace(result, false_hints=race.objections.texts if race.objections else ())
     if proven and race.has_fault and not race.is_conditional:
         return replace(result, reason=f"it has a proof, yet {findings.failure}; this is a fault in priorproof")
     if proven and not race.has_fault:
-        lines = [f"{step.text}: {_cut(sentence(step.formula))}" for step in proven.steps]
+        lines = [f"{INDENT * step.depth}{step.text}: {_cut(sentence(step.shown))}" for step in proven.steps]
         if len(lines) > MOST_STEPS:
             half = MOST_STEPS // 2
             lines[half:-half] = [f"({len(lines) - 2 * half} more steps are checked but not shown.)"]
-        result = replace(result, verdict="proved", steps=tuple(lines), proof=proven.steps)
+        result = replace(result, verdict="proved", steps=tuple(lines), proof=proven.steps, hints=proven.hints)
         return replace(result, axioms=proven.axioms, enclosures=proven.enclosures, example=proven.example)
     if findings.witness is not None:
         return replace(result, verdict="refuted", witness=findings.witness, reason=findings.failure)
-    stuck = race.failure.stuck if race.failure and not race.has_fault else None
+    failure = race.failure if race.failure and not race.has_fault else Failure("")
     return replace(
         result,
         reason=_why_undecided(race, seconds),
@@ -107,8 +113,9 @@ def _result(result: ClaimResult, race: Race, seconds: Fraction) -> ClaimResult:
         tried=()
         if race.has_fault
         else (*TRIED, *(ending for side in Side if (ending := how_stopped(race, side, seconds)))),
-        stuck=(_cut(stuck),) if stuck else (),
-        shown_where=race.surveyed.conditions,
+        stuck=tuple(map(_cut, failure.stuck)),
+        shown_where=(*failure.shown_where, *race.surveyed.conditions),
+        suggestion=failure.suggestion,
         held=findings.held,
         agreed=findings.agreed,
         undecided=findings.undecided,
@@ -126,7 +133,7 @@ def _why_undecided(race: Race, seconds: Fraction) -> str:
         return "no point was found that meets the conditions, so a proof might be vacuous"
     if race.missing:
         return "it could not be shown to be defined wherever the conditions hold"
-    if race.failure:
+    if race.failure and race.has_failed:
         return f"{race.failure.reason}, and no counterexample was found"
     if Side.PROVER not in race.finished:
         return f"it was neither proved nor refuted within the time limit of {exact_text(seconds)} s"
@@ -136,7 +143,7 @@ def _why_undecided(race: Race, seconds: Fraction) -> str:
 def how_stopped(race: Race, side: Side, seconds: Fraction) -> str | None:
     """None if the side simply ran its course."""
     name = "The prover" if side is Side.PROVER else "The search"
-    if side not in race.finished and not race.is_over and not (side is Side.PROVER and race.failure):
+    if side not in race.finished and not race.is_over and not (side is Side.PROVER and race.has_failed):
         return f"{name} was stopped at the time limit of {exact_text(seconds)} s."
     failure = race.finished.get(side, Finished()).failure
     return f"{name} failed: {failure}" if failure else None

@@ -11,6 +11,8 @@ from proofs.kernel.definedness import definedness
 from proofs.kernel.gate import Accepted, Statement, accept
 from proofs.kernel.language import all_of, implies
 from proofs.kernel.terms import Refused, Term, as_term
+from proofs.prover.hints import Hint
+from proofs.prover.outcomes import Failure, Proposed
 from proofs.registry import Step
 from verify.certified.errors import InputError
 from verify.claims.samples import samples
@@ -18,7 +20,7 @@ from verify.evaluate.boxes import Cover, as_statement, confirms, cover
 from verify.evaluate.evaluation import is_evaluable
 
 if TYPE_CHECKING:
-    from proofs.prover.lemmas import Lemma
+    from proofs.prover.index import Lemma
     from proofs.prover.numerics import Numerics
 
 BY_BALLS = "With no variables there is one case, and ball arithmetic certifies it"
@@ -32,15 +34,7 @@ class Certificate:
     accepted: Accepted
     steps: tuple[Step, ...]
     witness: Mapping[str, Term]
-
-
-@dataclass(frozen=True)
-class Failure:
-    """`missing` conditions would make the claim defined. `stuck` is the goal that was left."""
-
-    reason: str
-    missing: str | None = None
-    stuck: str | None = None
+    hints: tuple[Hint, ...] = ()
 
 
 def enclosure_text(formula: Term) -> str:
@@ -72,30 +66,43 @@ def by_boxes_alone(statement: Statement, cells: int, deadline: float | None = No
 
 
 def by_prover(
-    statement: Statement, lemmas: Sequence["Lemma"] = (), assumed: Sequence[Term] = (), advice: "Numerics | None" = None
+    statement: Statement, lemmas: Sequence["Lemma"] = (), hints: Sequence[Hint] = (), advice: "Numerics | None" = None
 ) -> Certificate | Failure:
-    """`assumed` are closed formulas that the lemmas may rest on. They come back among the enclosures."""
+    *_, last = proposals(statement, lemmas, hints, advice)
+    return last if isinstance(last, Failure) else through_gate(statement, last, advice=advice)
+
+
+def proposals(
+    statement: Statement, lemmas: Sequence["Lemma"], hints: Sequence[Hint], advice: "Numerics | None" = None
+) -> Iterator[Proposed | Failure]:
     # Only here is z3 loaded.
-    from proofs.prover.proving import NoProof, prove, satisfied
+    from proofs.prover.proving import outcomes
     from verify.claims.advice import Advice
 
-    advice = advice or Advice()
-    outcome = prove(statement, advice, lemmas)
-    if isinstance(outcome, NoProof):
-        if outcome.contradictory:
+    for outcome in outcomes(statement, advice or Advice(), lemmas, hints):
+        if isinstance(outcome, Failure) and outcome.contradictory:
             conditions = ", ".join(map(str, statement.premises))
             raise InputError(f"the conditions contradict each other, so the claim says nothing: {conditions}")
-        return Failure(outcome.reason, outcome.missing, outcome.stuck)
+        yield outcome
+
+
+def through_gate(
+    statement: Statement, outcome: Proposed, assumed: Sequence[Term] = (), advice: "Numerics | None" = None
+) -> Certificate | Failure:
+    """`assumed` are closed formulas that the proof may rest on. They come back among the enclosures."""
+    from proofs.prover.proving import satisfied
+    from verify.claims.advice import Advice
+
     for witness in chain(_plain_witnesses(statement), _searched_witnesses(statement)):
         try:
-            theorems = [*outcome.theorems, *satisfied(statement, witness, advice)]
+            theorems = [*outcome.theorems, *satisfied(statement, witness, advice or Advice())]
         except Refused:
             continue
         try:
             accepted = accept(statement, theorems, witness, lambda formula: formula in assumed or confirms(formula))
         except Refused as refusal:
             return Failure(f"the kernel refused its proof: {refusal}")
-        return Certificate(accepted, outcome.steps, witness)
+        return Certificate(accepted, outcome.steps, witness, outcome.hints)
     return Failure("no point was found that meets the conditions, so a proof might be vacuous")
 
 

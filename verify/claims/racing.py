@@ -8,9 +8,10 @@ from enum import IntEnum
 from fractions import Fraction
 from functools import partial
 
+from proofs.prover.hints import Hint
+from proofs.prover.outcomes import Failure
 from proofs.statement import Statement
-from verify.claims.proving import Failure
-from verify.claims.sides import Proven, Surveyed, attempts, first_look, refutations, short_search
+from verify.claims.sides import Objections, Proven, Surveyed, attempts, first_look, refutations, short_search
 from verify.search.results import EXAMPLES_IF_UNDEFINED, Findings
 from verify.workers.children import Finished, Task, Worker, Workers
 
@@ -27,8 +28,8 @@ class Side(IntEnum):
 class Brief:
     """What the two sides are told, besides the statement.
 
-    The prover tries the listed theorems in `using` first, and may assume the `granted` claims, of which some are
-    `unproved`. A claim that `is_assumed` is only searched.
+    The prover tries the listed theorems in `using` first, follows the `hints`, and may assume the `granted` claims, of
+    which some are `unproved`. A claim that `is_assumed` is only searched.
     """
 
     using: tuple[str, ...] = ()
@@ -36,10 +37,11 @@ class Brief:
     unproved: frozenset[str] = frozenset()
     is_assumed: bool = False
     seed: int = 0
+    hints: tuple[Hint, ...] = ()
 
     @property
     def allows_first_look(self) -> bool:
-        return not (self.using or self.granted or self.is_assumed)
+        return not (self.using or self.hints or self.granted or self.is_assumed)
 
 
 @dataclass
@@ -52,6 +54,7 @@ class Race:
     failure: Failure | None = None
     findings: Findings = field(default_factory=Findings)
     surveyed: Surveyed = field(default=Surveyed(()))
+    objections: Objections | None = None
     finished: dict[Side, Finished] = field(default_factory=dict)
 
     def task(self, side: Side) -> Task:
@@ -59,9 +62,11 @@ class Race:
         if side is Side.REFUTER:
             return partial(short_search if self.proven else refutations, self.statement, brief.seed)
         no_proof: Task = tuple
-        return no_proof if brief.is_assumed else partial(attempts, self.statement, brief.using, brief.granted)
+        return (
+            no_proof if brief.is_assumed else partial(attempts, self.statement, brief.using, brief.granted, brief.hints)
+        )
 
-    def hear(self, side: Side, message: Proven | Failure | Findings | Surveyed | Finished) -> None:
+    def hear(self, side: Side, message: Proven | Failure | Findings | Surveyed | Objections | Finished) -> None:
         match message:
             case Proven() if not self.brief.is_assumed:
                 self.proven = message
@@ -73,6 +78,8 @@ class Race:
                     self.finished[Side.REFUTER] = Finished()
             case Surveyed():
                 self.surveyed = message
+            case Objections():
+                self.objections = message
             case Finished():
                 self.finished[side] = message
 
@@ -91,7 +98,15 @@ class Race:
         return self.proven is not None and not self.brief.unproved.isdisjoint(self.proven.assumes)
 
     @property
+    def has_failed(self) -> bool:
+        """Whether the prover has given up, and did not only say how far it had come."""
+        return self.failure is not None and self.failure.is_final
+
+    @property
     def is_over(self) -> bool:
+        has_steps = any(hint.move == "have" for hint in self.brief.hints)
+        if has_steps and self.objections is None and Side.PROVER not in self.finished:
+            return False
         if self.proven and not self.is_conditional:
             return True
         if self.missing and not self.has_fault and self.findings.examples >= EXAMPLES_IF_UNDEFINED:

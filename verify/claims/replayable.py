@@ -10,7 +10,8 @@ from proofs.coq.export import claim_folder
 from proofs.coq.folder import Folder
 from proofs.coq.script import Script, Unreplayed
 from proofs.kernel.terms import Term, as_term
-from proofs.prover.lemmas import listed
+from proofs.prover.hints import Hint
+from proofs.prover.index import listed
 from proofs.statement import Statement
 from verify.claims.advice import Advice
 from verify.claims.proving import Certificate, by_boxes_alone, by_prover
@@ -38,17 +39,19 @@ class ReplayableAdvice(Advice):
         return True
 
 
-def better_folders(statement: Statement, using: Sequence[str], by_boxes: bool, seconds: float) -> Iterator[Folder]:
+def better_folders(
+    statement: Statement, using: Sequence[str], hints: Sequence[Hint], by_boxes: bool, seconds: float
+) -> Iterator[Folder]:
     """The verdict's own proof, and then any that assumes less. A search that outlasts `seconds` ends the process."""
     lemmas = [listed(name) for name in using]
 
     def searched(advice: Advice) -> object:
         faulthandler.dump_traceback_later(seconds, exit=True)
-        outcome = by_prover(statement, lemmas, advice=advice)
+        outcome = by_prover(statement, lemmas, hints, advice)
         faulthandler.cancel_dump_traceback_later()
         return outcome
 
-    outcome: object = by_boxes_alone(statement, MOST_CELLS) if by_boxes else by_prover(statement, lemmas)
+    outcome: object = by_boxes_alone(statement, MOST_CELLS) if by_boxes else by_prover(statement, lemmas, hints)
     if not isinstance(outcome, Certificate):
         return
     yield (best := claim_folder(statement, outcome.accepted))

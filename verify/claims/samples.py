@@ -1,18 +1,18 @@
 """A few everyday points that meet some conditions. They steer the prover, and one of them is its witness."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
 from random import Random
 
+from proofs.bounds import bounds_on
 from proofs.kernel.terms import Term
 from verify.certified.precision import working_precision
 from verify.evaluate.cells import Side
 from verify.evaluate.evaluation import Effort, Evaluation
-from verify.evaluate.judging import approximate
 from verify.evaluate.rulings import Point, Truth
-from verify.evaluate.solving import linear
+from verify.evaluate.solving import narrowed
 
 POINTS, TRIES = 24, 150
 BITS = 160
@@ -58,9 +58,7 @@ def _drawn(premises: Sequence[Term], order: Sequence[str], wholes: set[str], ran
     point: Point = {}
     for name in order:
         ready = [premise for premise in premises if name in premise.free and premise.free <= {name, *point}]
-        side = Side(whole=name in wholes)
-        for root, sign, strictly in _bounds(ready, name, point):
-            side = (side.at_most if sign > 0 else side.at_least)(root, strictly)
+        side = narrowed(Side(whole=name in wholes), bounds_on(name, ready), point)
         if side.is_empty:
             return None
         point[name] = _value(side, random)
@@ -74,20 +72,6 @@ def _meets(premises: Sequence[Term], point: Point) -> bool:
         evaluation = Evaluation(point, Effort(as_tails=True))
         return all(evaluation.truth(premise) is Truth.TRUE for premise in premises)
     return False
-
-
-@lru_cache(maxsize=4096)
-def _line(comparison: Term, name: str) -> tuple[Term, Term] | None:
-    return linear(comparison.args[0] - comparison.args[1], name) if comparison.op in ("eq", "lt", "le") else None
-
-
-def _bounds(premises: Sequence[Term], name: str, point: Point) -> Iterator[tuple[Fraction, int, bool]]:
-    for premise in premises:
-        if line := _line(premise, name):
-            slope, intercept = (approximate(part, point) for part in line)
-            if slope and intercept is not None:
-                for sign in (1, -1) if premise.op == "eq" else (1 if slope > 0 else -1,):
-                    yield -intercept / slope, sign, premise.op == "lt"
 
 
 def _value(side: Side, random: Random | None) -> Fraction:

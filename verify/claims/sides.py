@@ -11,10 +11,13 @@ from proofs.kernel.definedness import definedness
 from proofs.kernel.language import negation
 from proofs.kernel.logic import Theorem
 from proofs.kernel.terms import Term, as_term, substitute
+from proofs.prover.hints import Hint, hints_written
+from proofs.prover.outcomes import Failure
 from proofs.registry import Step
 from proofs.statement import Statement, parts
 from verify.certified.errors import InputError
-from verify.claims.proving import Certificate, Failure, by_boxes_alone, by_prover, enclosure_text
+from verify.claims.hinting import objection
+from verify.claims.proving import Certificate, by_boxes_alone, by_prover, enclosure_text, proposals, through_gate
 from verify.claims.samples import samples
 from verify.evaluate.boxes import MOST_CELLS, as_statement, endless_sides
 from verify.evaluate.gate import Fault, fault_at, written
@@ -24,6 +27,7 @@ from verify.search.results import Findings, Written
 # Boxes take a first look for a counterexample once so many examples have held, and a long one when the search is over.
 EXAMPLES_BEFORE_BOXES, FIRST_CELLS, ENDLESS_CELLS = 60, 3_000, 400
 OPPOSITES_TRIED = 3
+PATIENCE = 5  # seconds of proving, after which a `have` that is still open is searched for a counterexample
 
 
 @dataclass(frozen=True)
@@ -35,6 +39,7 @@ class Proven:
     enclosures: tuple[str, ...]
     example: Written = field(hash=False)
     assumes: tuple[str, ...] = ()
+    hints: tuple[str, ...] = ()
 
     @staticmethod
     def of(certificate: Certificate, names: Mapping[Term, str] | None = None) -> "Proven":
@@ -56,17 +61,26 @@ class Surveyed:
     conditions: tuple[str, ...]
 
 
+@dataclass(frozen=True)
+class Objections:
+    """What is wrong with each of the `have` hints that were found to be false."""
+
+    texts: tuple[str, ...]
+
+
 def _is_plain(enclosure: Term) -> bool:
     """It only compares numerals, as a shape of 12 must be compared with 0."""
     return all(part.sort == "F" or part.op == "number" for part in parts(as_statement(enclosure).conclusion))
 
 
 def attempts(
-    statement: Statement, using: Sequence[str], granted: Mapping[str, Statement] | None = None
-) -> Iterator[Proven | Failure | Findings]:
+    statement: Statement,
+    using: Sequence[str],
+    granted: Mapping[str, Statement] | None = None,
+    hints: Sequence[Hint] = (),
+) -> Iterator[Proven | Failure | Findings | Objections]:
     """`using` names listed theorems. The proof may also assume the `granted` claims, for the caller to vouch for."""
-    from proofs.prover.lemmas import assumed, listed
-    from proofs.prover.solver import is_existence
+    from proofs.prover.index import assumed, is_existence, listed
 
     granted = granted or {}
     # A claim also says that its own sums, integrals and limits exist.
@@ -77,8 +91,21 @@ def attempts(
     ]
     lemmas = [*earlier, *map(listed, using)]
     names = {closure(lemma.statement.formula): lemma.name for lemma in reversed(earlier)}
-    outcome = by_prover(statement, lemmas, list(names))
-    yield Proven.of(outcome, names) if isinstance(outcome, Certificate) else outcome
+    haves = [place for place, hint in enumerate(hints) if hint.move == "have"]
+    objections = {place: objection(statement, hints, place, thoroughly=False) for place in haves}
+    searched, start = {place for place, text in objections.items() if text}, monotonic()
+    yield from [Objections(tuple(filter(None, objections.values())))] if haves else []
+    for proposal in proposals(statement, lemmas, hints):
+        is_final = not isinstance(proposal, Failure) or proposal.is_final
+        for place in set(proposal.unproved) - searched if is_final or monotonic() > start + PATIENCE else ():
+            searched.add(place)
+            objections[place] = objection(statement, hints, place, thoroughly=True)
+            yield Objections(tuple(filter(None, objections.values())))
+        outcome = proposal if isinstance(proposal, Failure) else through_gate(statement, proposal, list(names))
+        if isinstance(outcome, Failure):
+            yield outcome
+        else:
+            yield replace(Proven.of(outcome, names), hints=hints_written(outcome.hints, statement, granted))
     if isinstance(outcome, Failure) and any(
         part.op in ("limit", "integral", "diff") for part in parts(statement.conclusion)
     ):

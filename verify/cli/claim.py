@@ -29,6 +29,9 @@ def command(
     using: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="A listed theorem to try first. May be repeated.")
     ] = None,
+    hint: Annotated[
+        list[str] | None, typer.Option(metavar="TEXT", help="A step for the prover to take. May be repeated, in order.")
+    ] = None,
     latex: Annotated[bool, typer.Option("--latex", help="Print a LaTeX document, with the proof.")] = False,
     timeout: Annotated[str, typer.Option(metavar="SECONDS", help="When to give up.")] = str(DEFAULT_TIMEOUT),
     coq: Coq = None,
@@ -42,6 +45,10 @@ def command(
     {functions}
 
     \b
+    A hint is one of:
+      have FORMULA    let s = TERM    use NAME with x = TERM    split CONDITION    differentiate x    induct n
+
+    \b
     Examples:
       verify claim "gamma_ppf(q, y+theta) <= gamma_ppf(q, y+1)" --given "0<q<1, y>=0, 0<theta<=1" --integers y
       verify claim "beta_cdf(t, a+1, b+1) <= beta_cdf(t, a, b)" --given "a>0, b>0"
@@ -51,11 +58,19 @@ def command(
     if coq:
         check_folder(coq, force)
     with progress("Proving and searching") as advance:
-        result = claim(statement, given or (), integers or (), using=using or (), timeout=timeout, advance=advance)
+        result = claim(
+            statement,
+            given or (),
+            integers or (),
+            using=using or (),
+            hints=hint or (),
+            timeout=timeout,
+            advance=advance,
+        )
     written = None
     if coq and result.verdict == "proved":
         with progress("Writing for Coq"):
-            written = write_folder(coq_folder(result, using or (), timeout), coq, force)
+            written = write_folder(coq_folder(result, using or (), timeout, hint or ()), coq, force)
     if latex and result.formal:
         from verify.report.claim_latex import claim_document
 

@@ -31,7 +31,10 @@ def _heading(result: ClaimResult) -> list[str]:
 
 
 def _proof(result: ClaimResult) -> list[str]:
-    lines = [wrap(f"{number}. {step}", 2, 3) for number, step in enumerate(result.steps, 1)]
+    lines = []
+    for number, step in enumerate(result.steps, 1):
+        indent = len(step) - len(step.lstrip())
+        lines.append(wrap(f"{number}. {step.lstrip()}", 2 + indent, 3))
     lines += ["", wrap(f"Axioms: {', '.join(result.axioms) or 'none'}", hanging=2)]
     if result.enclosures:
         lines += ["From ball arithmetic:", *(wrap(f"- {enclosure}", 2, 2) for enclosure in result.enclosures)]
@@ -64,9 +67,9 @@ def _undecided(result: ClaimResult) -> list[str]:
         lines.append(wrap(f"{label}: {', '.join(result.missing)}", hanging=2))
     lines += [wrap(f"Stuck at: {goal}", hanging=2) for goal in result.stuck]
     if result.shown_where:
-        lines.append(
-            wrap(f"Ball arithmetic shows it wherever {', and wherever '.join(result.shown_where)}.", hanging=2)
-        )
+        lines.append(wrap(f"It is proved wherever {', and wherever '.join(result.shown_where)}.", hanging=2))
+    if result.suggestion:
+        lines.append(wrap(f'A hint worth trying: --hint "{result.suggestion}"', hanging=2))
     if result.tried:
         lines += ["Tried:", *(wrap(f"- {step}", 2, 2) for step in result.tried)]
     return [*lines, wrap(_examples(result), hanging=2)]
@@ -74,4 +77,5 @@ def _undecided(result: ClaimResult) -> list[str]:
 
 def claim_text(result: ClaimResult) -> str:
     body = {"proved": _proof, "refuted": _refutation, "undecided": _undecided}[result.verdict]
-    return "\n".join([*_heading(result), "", *body(result)])
+    objections = [wrap(f"The hint {text}.", hanging=2) for text in result.false_hints]
+    return "\n".join([*_heading(result), "", *objections, *([""] if objections else []), *body(result)])

@@ -25,8 +25,9 @@ def _plain(text: str) -> str:
 def _proof(result: ClaimResult) -> Iterator[str]:
     yield r"\par\textbf{Proof.}\nopagebreak"
     for number, step in enumerate(result.proof, 1):
-        yield rf"\par {number}.~{words(step.text) if step.text.isascii() else _plain(step.text)}\nopagebreak"
-        yield from displayed(outline(step.formula))
+        text = words(step.text) if step.text.isascii() else _plain(step.text)
+        yield rf"\par\hspace*{{{step.depth}em}}{number}.~{text}\nopagebreak"
+        yield from displayed(outline(step.shown))
     yield rf"\par{{\small Axioms: {_plain(', '.join(result.axioms)) or 'none'}.\par}}"
     for enclosure in result.enclosures:
         yield rf"{{\small From ball arithmetic: \texttt{{{_plain(enclosure)}}}.\par}}"

@@ -82,6 +82,8 @@ def _small(term: Term) -> str:
 
 
 def _letter(name: str) -> str:
+    if applied := re.fullmatch(r"(\w+)('?)\((-?)(.+)\)", name):  # a function that a proof has named, such as g'(x)
+        return f"{_letter(applied[1])}{applied[2]}({applied[3]}{_letter(applied[4])})"
     stem = name.rstrip("_")
     base = stem.rstrip("0123456789")
     index, primes = stem[len(base) :], "'" * (len(name) - len(stem))

@@ -87,6 +87,9 @@ class ClaimResult:
     `read_as` is the statement as it was read, if that differs from what was typed. A proof rests on `enclosures` from
     ball arithmetic. An undecided claim was `stuck` at some goals, and is shown under each condition of `shown_where`.
     `formal` and `proof` hold the statement and the steps as terms, and are no part of the JSON.
+
+    `hints` find a proof again. `false_hints` gives the counterexample to each `have` that has one, and `suggestion` is
+    a hint worth trying on an undecided claim.
     """
 
     statement: str
@@ -110,6 +113,9 @@ class ClaimResult:
     shown_where: tuple[str, ...] = ()
     formal: Statement | None = field(default=None, repr=False, compare=False)
     proof: tuple[Step, ...] = field(default=(), repr=False, compare=False)
+    hints: tuple[str, ...] = ()
+    false_hints: tuple[str, ...] = ()
+    suggestion: str | None = None
 
     def __repr__(self) -> str:
         """Short, and with the cause first, since pytest cuts it when an assertion fails."""

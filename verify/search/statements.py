@@ -163,10 +163,11 @@ class StatementProperty:
 
 def proposed(formula: Term) -> tuple[Theorem, ...]:
     """What the prover offers for a formula without variables. Only here does a search load it."""
-    from proofs.prover.proving import NoProof, prove
+    from proofs.prover.outcomes import Failure
+    from proofs.prover.proving import prove
 
     outcome = prove(Statement(formula))
-    return () if isinstance(outcome, NoProof) else outcome.theorems
+    return () if isinstance(outcome, Failure) else outcome.theorems
 
 
 def searchable(name: str, formal: Statement) -> StatementProperty:

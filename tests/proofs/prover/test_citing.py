@@ -18,7 +18,8 @@ def statement(text):
 
 
 def attempt(goal, *lemmas):
-    return next(attempts(statement(goal), (), {str(place): statement(text) for place, text in enumerate(lemmas)}))
+    *_, outcome = attempts(statement(goal), (), {str(place): statement(text) for place, text in enumerate(lemmas)})
+    return outcome
 
 
 CASES = {

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from proofs.kernel.language import variables
 from proofs.kernel.terms import Refused, as_term, node
-from proofs.prover.forms import Atoms
+from proofs.prover.algebra.rational_functions import Atoms
 
 x, y = variables("x y")
 POINT = {"x": Fraction(17, 101), "y": Fraction(-29, 103)}

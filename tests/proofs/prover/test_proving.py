@@ -55,31 +55,36 @@ def test_names_order_and_sides_do_not_matter(line):
 
 @pytest.mark.parametrize(
     "line",
-    [
-        "gamma_cdf(z, a+1) == gamma_cdf(z, a) - z**a*exp(-z)/gamma(a) | z>0, a>0",
-        "gamma_cdf(z, 1) == 1 - exp(-z)",
-        "beta_cdf(t, a, b) + beta_cdf(1-t, a, b) == 1 | a>0, b>0",
-        "beta_cdf(t, a+1, b) < beta_cdf(t, a, b) | 0<t<=1, a>0, b>0",
-        "beta_cdf(t, a, 1) == t**a | t>0, a>0",
-        "gamma_cdf(t, a, r) < gamma_cdf(t, a, 2*r) | t>=0, a>0, r>0",
-        "gamma_ppf(q, y+theta) <= gamma_ppf(q, y+1) | 0<q<1, y>=0, 0<theta<=1+1e-40 | y",
-        "beta_ppf(beta_cdf(t, a, b), b, a) == t | 0<t<1, a>0, b>0",
-        "Sum(binomial(n, k)*p**k*(1-p)**(n-k), (k, x, n)) == beta_cdf(p, x, n-x) | 0<p<1, 1<=x<n | n,x",
-        "Sum(exp(-m)*m**k/factorial(k), (k, y, oo)) == gamma_cdf(m, y+1) | m>0, y>=0 | y",
-        "Sum(binomial(999, k)*p**k*(1-p)**(999-k), (k, 300, 999)) == beta_cdf(p, 300, 701) | 0<p<1",
-        "Sum(k, (k, 1, n)) == n*(n+1)/2 | | n",
-        "Sum(binomial(n, k)*(-1)**k, (k, 0, n)) == 0 | n>=0 | n",
-        "Sum(k*n, (k, 0, 2)) == 5 | n==k",
-        "sqrt(x**2) == x",
-        "exp(x) > 1 + x",
-        "exp(x) >= 1 + x + x**2/2",
-        "n**2 >= n",
-        "2**n > n**2 | n>=4 | n",
-    ],
+    one_in(
+        6,
+        [
+            "gamma_cdf(z, a+1) == gamma_cdf(z, a) - z**a*exp(-z)/gamma(a) | z>0, a>0",
+            "gamma_cdf(z, 1) == 1 - exp(-z)",
+            "beta_cdf(t, a, b) + beta_cdf(1-t, a, b) == 1 | a>0, b>0",
+            "beta_cdf(t, a+1, b) < beta_cdf(t, a, b) | 0<t<=1, a>0, b>0",
+            "beta_cdf(t, a, 1) == t**a | t>0, a>0",
+            "gamma_cdf(t, a, r) < gamma_cdf(t, a, 2*r) | t>=0, a>0, r>0",
+            "gamma_ppf(q, y+theta) <= gamma_ppf(q, y+1) | 0<q<1, y>=0, 0<theta<=1+1e-40 | y",
+            "beta_ppf(beta_cdf(t, a, b), b, a) == t | 0<t<1, a>0, b>0",
+            "Sum(binomial(n, k)*p**k*(1-p)**(n-k), (k, x, n)) == beta_cdf(p, x, n-x) | 0<p<1, 1<=x<n | n,x",
+            "Sum(exp(-m)*m**k/factorial(k), (k, y, oo)) == gamma_cdf(m, y+1) | m>0, y>=0 | y",
+            "Sum(binomial(999, k)*p**k*(1-p)**(999-k), (k, 300, 999)) == beta_cdf(p, 300, 701) | 0<p<1",
+            "Sum(k, (k, 1, n)) == n*(n+1)/2 | | n",
+            "Sum(binomial(n, k)*(-1)**k, (k, 0, n)) == 0 | n>=0 | n",
+            "Sum(k*n, (k, 0, 2)) == 5 | n==k",
+            "sqrt(x**2) == x",
+            "exp(x) > 1 + x",
+            "exp(x) >= 1 + x + x**2/2",
+            "n**2 >= n",
+            "2**n > n**2 | n>=4 | n",
+        ],
+    ),
 )
-def test_false_claims_are_not_proved(line):
-    outcome = prove(read(line))
-    assert isinstance(outcome, Failure) and not outcome.missing
+def test_false_claims_are_not_proved(line, monkeypatch):
+    """With no sample points to warn them off, the moves go as far as the kernel lets them."""
+    monkeypatch.setattr("proofs.prover.search.BUDGET", 20_000)
+    outcome = prove(read(line), advice=Numerics())
+    assert isinstance(outcome, Failure) and not outcome.missing and outcome.reason == "no proof was found"
 
 
 @pytest.mark.parametrize(

@@ -84,9 +84,9 @@ def test_bad_input_is_refused_before_any_work(options, message):
 
 
 def test_a_prover_that_gave_up_is_not_said_to_have_run_out_of_time():
-    race = Race(CLAIM, failure=Failure("no tactic found a proof", stuck="x > 0"), findings=Findings(example={}))
+    race = Race(CLAIM, failure=Failure("no proof was found", stuck=("x > 0",)), findings=Findings(example={}))
     result = _result(BLANK, race, 30)
-    assert (result.reason, result.stuck) == ("no tactic found a proof, and no counterexample was found", ("x > 0",))
+    assert (result.reason, result.stuck) == ("no proof was found, and no counterexample was found", ("x > 0",))
 
 
 @pytest.mark.parametrize("missing", ["", "x != 0"])

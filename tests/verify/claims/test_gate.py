@@ -9,9 +9,9 @@ from proofs.closures import closure, specialised
 from proofs.kernel import logic
 from proofs.kernel.arithmetic import arith
 from proofs.kernel.language import FALSE, TRUE, implies
-from proofs.prover import proving
-from proofs.prover.case import Case
-from proofs.prover.solver import Solver
+from proofs.prover import proving, search
+from proofs.prover.algebra.case import Case
+from proofs.prover.goals import Move, Offer
 from proofs.prover.steps import Shown
 from verify.claims import proving as gate
 from verify.claims.advice import Advice
@@ -33,8 +33,8 @@ def conditions_are_consistent(monkeypatch):
 
 @pytest.mark.parametrize("cheat", CHEATS.values(), ids=CHEATS)
 @pytest.mark.parametrize("claim", [("x > 0",), ("gamma(1/3) > 3",), ("exp(x) < 2", "0 < x < 1")], ids=str)
-def test_a_solver_that_cheats(monkeypatch, cheat, claim):
-    monkeypatch.setattr(Solver, "solve", lambda self, goal: Shown(cheat(goal)))
+def test_a_move_that_cheats(monkeypatch, cheat, claim):
+    monkeypatch.setattr(search, "MOVES", [Move(lambda goal: [Offer.of(Shown(cheat(goal.formula)))], 0)])
     assert isinstance(by_prover(parse(*claim)), Failure)
 
 

@@ -4,11 +4,12 @@ import pytest
 
 from proofs.claims import parse
 from proofs.kernel.terms import substitute, variable
-from proofs.prover.case import EFFORTS
-from proofs.prover.lemmas import listed_lemmas
+from proofs.prover.index import listed, listed_lemmas
 from proofs.prover.numerics import Numerics
-from proofs.prover.proving import NoProof, prove
+from proofs.prover.outcomes import Failure
+from proofs.prover.proving import prove
 from proofs.statement import Statement
+from proofs.tactics import Proof
 from tests.shares import one_in
 from verify.claims.proving import Certificate, by_prover
 from verify.claims.sides import refutations
@@ -68,20 +69,32 @@ def test_its_near_miss_is_refuted(statement, given, true, false):
 @pytest.mark.parametrize(("statement", "given", "true", "false"), one_in(len(ELEMENTARY), ELEMENTARY))
 def test_the_kernel_alone_stops_the_near_miss(statement, given, true, false, monkeypatch):
     """With no sample points to warn it off, the prover goes as far as the kernel lets it."""
-    monkeypatch.setattr("proofs.prover.proving.EFFORTS", EFFORTS[:1])
-    assert isinstance(prove(filled(statement, given, false), Numerics()), NoProof)
+    monkeypatch.setattr("proofs.prover.search.BUDGET", 20_000)
+    assert isinstance(prove(filled(statement, given, false), Numerics()), Failure)
 
 
 # The prover rewrites these long statements, or runs out of effort, before it comes to the theorem.
 NOT_FOUND = ("beta-posterior-mode", "uniform-posterior-mode", "negative-binomial-exact-upper")
 NOT_FOUND += ("binomial-ends-merge", "poisson-ends-merge")
-FINDABLE = [lemma for lemma in listed_lemmas() if lemma.name not in NOT_FOUND]
+FINDABLE = [lemma for lemma in listed_lemmas() if lemma is listed(lemma.name) and lemma.name not in NOT_FOUND]
+PARTS = [lemma for lemma in listed_lemmas() if lemma is not listed(lemma.name)]
 
 
 @pytest.mark.parametrize("lemma", one_in(55, FINDABLE), ids=lambda lemma: lemma.name)
 def test_a_listed_theorem_is_found_under_other_names(lemma):
-    listed = lemma.statement
-    names = {name: variable(f"v{place}") for place, name in enumerate(reversed(listed.variables))}
-    conclusion, *conditions = (substitute(part, names) for part in (listed.conclusion, *listed.conditions))
-    renamed = Statement(conclusion, tuple(conditions), tuple(names[name].name for name in listed.integers))
+    stated = lemma.statement
+    names = {name: variable(f"v{place}") for place, name in enumerate(reversed(stated.variables))}
+    conclusion, *conditions = (substitute(part, names) for part in (stated.conclusion, *stated.conditions))
+    renamed = Statement(conclusion, tuple(conditions), tuple(names[name].name for name in stated.integers))
     assert isinstance(by_prover(renamed), Certificate)
+
+
+@pytest.mark.parametrize("lemma", one_in(30, PARTS), ids=lambda lemma: lemma.name)
+def test_each_part_of_a_theorem_is_proved_in_a_claims_words(lemma):
+    theorem = lemma.theorem(Proof())
+    assert (theorem.conclusion, theorem.hypotheses) == (lemma.statement.formula, frozenset())
+
+
+def test_a_listed_limit_is_found():
+    certificate = by_prover(parse("Limit(gamma_cdf(3*y, j + 2), j, oo) == 0", "y > 0"))
+    assert "(gamma-large-shape)" in certificate.steps[0].text

@@ -51,7 +51,7 @@ def test_a_named_theorem_is_cited(capsys):
 def test_a_proof_can_be_quoted(capsys):
     assert main(["claim", "1 - norm_cdf(x) < norm_pdf(x)/x", "--given", "x > 0", "--json"]) == 0
     steps = " ".join(json.loads(capsys.readouterr().out)["steps"])
-    assert "sqrt(pi)" in steps
+    assert "g'(x) == -(norm_pdf(x)/x**2) < 0" in steps and "gamma" not in steps
     assert not [litter for litter in ("implies", "log(1)", "- -", "**(1/2)", "sqrt(2)**2") if litter in steps]
 
 

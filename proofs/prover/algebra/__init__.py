@@ -1,0 +1,1 @@
+"""Cases, rational functions of atoms, rewriting, and the comparisons that arithmetic settles."""

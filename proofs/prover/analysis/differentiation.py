@@ -1,0 +1,78 @@
+"""Derivatives of forms. They are only proposals, worked out fast; the kernel checks those that a proof keeps."""
+
+from proofs.kernel import calculus
+from proofs.kernel.language import exp, log
+from proofs.kernel.logic import Theorem
+from proofs.kernel.terms import Refused, Term, function, substitute
+from proofs.prover.algebra.rational_functions import Form
+from proofs.prover.algebra.rewriter import Rewriter
+from proofs.tactics.rewriting import with_last
+
+# The derivative of one of these is a multiple of it. That of any other atom is free of it.
+EXPONENTIAL = ("exp", "pow", "gamma")
+
+
+class Differentiator:
+    """Differentiates in `x`, wherever the rewriter's case lets it lie."""
+
+    def __init__(self, rewriter: Rewriter, x: Term) -> None:
+        self.rewriter, self.atoms, self.x = rewriter, rewriter.atoms, x
+        self.place = self.atoms.index(x)
+        self._slopes: dict[int, Form] = {self.place: Form.constant(1)}
+
+    def varying(self, form: Form) -> list[int]:
+        """Where the atoms of `form` that depend on x stand."""
+        return [index for index in form.indices() if self.x.name in self.atoms.atoms[index].free]
+
+    def functions(self, form: Form) -> list[int]:
+        return [index for index in self.varying(form) if index != self.place]
+
+    def primitives(self, form: Form) -> list[int]:
+        return [index for index in self.functions(form) if self.atoms.atoms[index].op not in EXPONENTIAL]
+
+    def slope(self, form: Form) -> Form:
+        parts = (form.derivative(index) * self._of_atom(index) for index in self.varying(form))
+        return self.atoms.reduced(sum(parts, Form.constant(0)))
+
+    def _of_atom(self, index: int) -> Form:
+        if index not in self._slopes:
+            rule = calculus.derivative(function(self.x, self.atoms.atoms[index]), self.x)
+            conditions, found = calculus.split_conditions(rule)
+            for condition in conditions:
+                self._settle(condition)
+            self._slopes[index] = self.rewriter.form(found.args[2])
+        return self._slopes[index]
+
+    def _settle(self, condition: Term) -> None:
+        case = self.rewriter.case
+        if not case.shows(condition) and condition.op == "lt":
+            case.sign(self.atoms.tidy(condition.args[1] - condition.args[0]))  # it may hold in a part of the range
+        case.require(condition)
+
+    def proved(self, term: Term, slope: Term) -> Theorem:
+        """That `term` has the derivative `slope` at x."""
+        theorem = self.rewriter.case.apply(calculus.derivative(function(self.x, term), self.x))
+        return with_last(theorem, self.rewriter.identity(theorem.conclusion.args[2], slope))
+
+    def root(self, form: Form) -> Term | None:
+        """The value of x at which a form that is linear in x vanishes."""
+        top = Form.of(form.top)
+        if self.varying(top) != [self.place] or top.degree(self.place) != 1:
+            return None
+        return self.atoms.solved(top, self.x)
+
+    def solution(self, form: Form) -> Term:
+        """A value of x at which the form vanishes: if it is linear in x or in log(x), or has two simple terms."""
+        varying, term = self.varying(form), self.atoms.term
+        if (root := self.root(form)) is not None:
+            return root
+        if len(varying) == 1 and self.atoms.atoms[varying[0]] == log(self.x) and form.degree(varying[0]) == 1:
+            return exp(term(self.atoms.form(log(self.x)) - form / form.leading(varying[0])))
+        if len(groups := form.grouped(varying)) == 2:
+            ratio = -groups[0] / groups[1]
+            rate = self.atoms.reduced(self.slope(ratio) / ratio)
+            if rate and not self.varying(rate):
+                return -log(substitute(term(ratio), {self.x.name: 0})) / term(rate)
+            if rate and not self.varying(power := rate * self.atoms.form(self.x)):
+                return substitute(term(ratio), {self.x.name: 1}) ** term(-(power**-1))
+        raise Refused("the form could not be solved")

@@ -1,0 +1,202 @@
+"""Rules for sums: write a short one out, and telescope a long or infinite one."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from itertools import pairwise
+
+from proofs.kernel import axioms, logic
+from proofs.kernel.arithmetic import arith
+from proofs.kernel.language import all_of, any_of, beta_cdf, eq, implies, integer, oo
+from proofs.kernel.logic import Theorem
+from proofs.kernel.terms import Refused, Term, function, node, substitute
+from proofs.prover.algebra.case import Case
+from proofs.prover.algebra.congruence import conjunct, linearly, with_arguments
+from proofs.prover.algebra.rational_functions import total
+from proofs.prover.algebra.rewriter import Rewrite, Rewriter
+from proofs.prover.analysis.telescoping import Changes, Telescope, converged, peeled
+from proofs.statement import subterms
+from proofs.tactics import Proof
+from proofs.tactics.limits import squeeze
+from proofs.tactics.rewriting import reflexive
+from proofs.tactics.sums import induct
+
+SHORT, LONGEST_WRITTEN = 12, 120  # terms; a sum of more than the first is written out only if it does not telescope
+LONGEST_PRODUCT = 40  # factors, each of which is a level of recursion
+
+
+def closed_form(rewriter: Rewriter, term: Term) -> Rewrite | None:
+    length = _length(rewriter, term)
+    if length is not None and length <= SHORT:
+        return _written_out(rewriter, term, length)
+    with suppress(Refused):
+        return _empty(rewriter, term) or _cut(rewriter, term) or _telescoped(rewriter, term, Telescope.summed)
+    if length is not None and length <= LONGEST_WRITTEN:
+        return _written_out(rewriter, term, length)
+    return _aligned(rewriter, term)
+
+
+def _telescoped(rewriter: Rewriter, term: Term, finish: Callable[[Telescope], Rewrite]) -> Rewrite:
+    """Or, if its terms change their form at some index, cut beside that."""
+    (_, first, last), case, tidy = term.args, rewriter.case, rewriter.atoms.tidy
+    try:
+        return finish(Telescope(rewriter, term))
+    except Changes as change:
+        if change.index is None or last == oo or not case.shows(integer(change.index)):
+            raise
+        if case.sign(tidy(last - first)) == 0:
+            return _written_out(rewriter, term, 1)
+        for middle in (change.index, tidy(change.index - 1)):
+            if case.sign(tidy(middle - first + 1)) > 0 and case.sign(tidy(last - middle)) > 0:
+                return Rewrite(_in_two(case.proof, term, middle), "Cut the sum where its terms change their form")
+        raise
+
+
+def product_form(rewriter: Rewriter, term: Term) -> Rewrite | None:
+    """A short product is written out, and one that ends a few steps past a variable is made to end at that."""
+    (f, first, last), case = term.args, rewriter.case
+    definition = case.proof.apply(axioms.product_definition(f, first, last), count=2)
+    if case.sign(rewriter.atoms.term(rewriter.form(last - first + 1))) <= 0:
+        return Rewrite(case.apply(conjunct(definition, 0)), "The product is empty")
+    steps = _length(rewriter, term) or rewriter.atoms.form(substitute(last, dict.fromkeys(last.free, 0))).integer
+    if steps and 0 < steps <= LONGEST_PRODUCT:
+        return Rewrite(case.apply(conjunct(definition, 1)), "Split off the last factor")
+    return Rewrite(with_arguments(term, [rewriter.normal(first), rewriter.normal(last)]))
+
+
+def as_tails(rewriter: Rewriter, term: Term) -> Rewrite | None:
+    """A sum of probabilities as a difference of two CDFs, in which form it can be compared with others."""
+    with suppress(Refused):
+        return (
+            _empty(rewriter, term) or _cut(rewriter, term) or _telescoped(rewriter.thorough, term, Telescope.as_tails)
+        )
+    return None
+
+
+def termwise(case: Case, left: Term, right: Term, alike: Theorem) -> Theorem:
+    """Two finite sums between the same limits are equal, since `alike` says that their terms are."""
+    (f, first, last), g = left.args, right.args[0]
+    k = case.fresh_letter(left, right)
+
+    def sums(end: Term) -> list[Term]:
+        return [node("sum", each, first, end) for each in (f, g)]
+
+    def step(inner: Proof, m: Term) -> Theorem:
+        longer = [peeled(inner, *pair) for pair in zip(sums(m + 1), sums(m), strict=True)]
+        facts = [
+            inner.facts[-2],
+            inner.facts[-1],
+            logic.specialise(alike, m + 1),
+            *longer,
+            case.require(integer(first)),
+        ]
+        return linearly(claim(m + 1), facts, [*sums(m), *sums(m + 1), f(m + 1), g(m + 1)])
+
+    claim = function(k, implies(k <= last, eq(*sums(k))))
+    empty = [case.apply(axioms.sum_empty(each, first, first - 1)) for each in (f, g)]
+    always = induct(case.proof, claim, first - 1, linearly(claim(first - 1), empty, sums(first - 1)), step)
+    return case.proof.at(always, last)
+
+
+def _length(rewriter: Rewriter, term: Term) -> int | None:
+    _, first, last = term.args
+    return None if last == oo else rewriter.form(last - first + 1).integer
+
+
+def _empty(rewriter: Rewriter, term: Term) -> Rewrite | None:
+    _, first, last = term.args
+    if last == oo or rewriter.case.sign(rewriter.atoms.term(rewriter.form(last - first + 1))) > 0:
+        return None
+    return Rewrite(rewriter.case.apply(axioms.sum_empty(*term.args)), "The sum is empty")
+
+
+def _cut(rewriter: Rewriter, term: Term) -> Rewrite | None:
+    """Cut a sum where a binomial coefficient in it starts or stops being 0."""
+    _, first, last = term.args
+    case, tidy = rewriter.case, rewriter.atoms.tidy
+    for middle, vanishes_after in _edges(rewriter, term):
+        if last == oo:
+            if vanishes_after:
+                return Rewrite(_truncated(rewriter, term, middle), "The later terms are all 0")
+        elif case.shows(any_of(middle < first, last <= middle)):
+            continue
+        elif case.sign(tidy(middle - first + 1)) > 0 and case.sign(tidy(last - middle)) > 0:
+            return Rewrite(_in_two(case.proof, term, middle), "Cut the sum where a coefficient becomes 0")
+    return None
+
+
+def _edges(rewriter: Rewriter, term: Term) -> Iterator[tuple[Term, bool]]:
+    """Each index after which a binomial coefficient changes between 0 and not, and whether it is 0 from then on."""
+    f, atoms = term.args[0], rewriter.atoms
+    k = rewriter.case.proof.fresh(f.hint, term)
+    for top, bottom in (part.args for part in subterms(f(k)) if part.op == "binomial"):
+        for room in (bottom, top - bottom):
+            slope = rewriter.offset(substitute(room, {k.name: k + 1}), room)
+            middle = atoms.tidy(k - room - 1 if slope == 1 else k + room)
+            if slope in (1, -1) and rewriter.case.shows(integer(middle)):
+                yield middle, slope == -1
+
+
+def _truncated(rewriter: Rewriter, term: Term, end: Term) -> Theorem:
+    """A series whose terms are 0 after `end` is a finite sum. Its partial sums stop at min(m, end)."""
+    f, first, _ = term.args
+    case, proof = rewriter.case, rewriter.case.proof
+    m, whole = proof.fresh("m", term, end), node("sum", f, first, end)
+    switch = beta_cdf(m - end, 1, 1)  # 0 up to `end`, and 1 from the next integer on
+    least = m - switch * (m - end)
+    partial, constant = function(m, node("sum", f, first, least)), function(m, whole)
+    before = arith(implies(m <= end, eq(least, m)), axioms.beta_start(*switch.args))
+    after = arith(implies(m >= end + 1, eq(least, end)), axioms.beta_end(*switch.args))
+    beyond = rewriter.thorough.assuming(integer(m), first <= m, m >= end + 1)
+    settled = beyond.case.proof.conclude(beyond.identity(node("sum", f, first, m), whole))
+    agrees = implies(all_of(integer(m), first <= m), eq(node("sum", f, first, m), partial(m)))
+    caught = implies(m > end + 1, all_of(whole <= partial(m), partial(m) <= whole))
+    facts = before, after, settled, case.require(implies(integer(m), any_of(m <= end, m >= end + 1)))
+    agreement, bounds = (logic.generalise(m, linearly(formula, facts, [least])) for formula in (agrees, caught))
+    converges = squeeze(proof, partial, oo, whole, constant, constant, bounds, edge=end + 1)
+    return converged(rewriter, term, agreement, converges)
+
+
+def _in_two(proof: Proof, term: Term, middle: Term) -> Theorem:
+    f, first, last = term.args
+
+    def sums(end: Term) -> tuple[Term, Term]:
+        return node("sum", f, first, end), node("sum", f, middle + 1, end)
+
+    def step(inner: Proof, m: Term) -> Theorem:
+        longer = [peeled(inner, *pair) for pair in zip(sums(m + 1), sums(m), strict=True)]
+        return linearly(claim(m + 1), [logic.assume(claim(m)), *longer], [*sums(m), *sums(m + 1), f(m + 1)])
+
+    j = proof.fresh("j", term, middle)
+    claim = function(j, eq(sums(j)[0], sums(middle)[0] + sums(j)[1]))
+    base = proof.apply(axioms.sum_empty(f, middle + 1, middle))
+    return proof.at(induct(proof, claim, middle, base, step), last)
+
+
+def _written_out(rewriter: Rewriter, term: Term, length: int) -> Rewrite:
+    f, first, last = term.args
+    ends = [last, *(last - count for count in range(1, length + 1))]
+    sums = [node("sum", f, first, end) for end in ends]
+    facts = [rewriter.case.apply(axioms.sum_empty(f, first, ends[-1]))]
+    facts += [peeled(rewriter.case.proof, longer, shorter) for longer, shorter in pairwise(sums)]
+    terms = [f(end) for end in reversed(ends[:-1])]
+    return Rewrite(linearly(eq(term, total(terms)), facts, [*sums, *terms]), "Write the sum out")
+
+
+def _aligned(rewriter: Rewriter, term: Term) -> Rewrite | None:
+    """Sums of the same terms that have no closed form are made to stop where the first one met does."""
+    f, first, last = term.args
+    kept = rewriter.kept.setdefault("sum", [])
+    for other in kept:
+        shift = None if oo in (last, other.args[2]) else rewriter.form(last - other.args[2]).integer
+        if other.args[:2] != (f, first) or shift is None or abs(shift) > SHORT:
+            continue
+        if shift == 0:
+            return Rewrite(with_arguments(term, [reflexive(first), rewriter.identity(last, other.args[2])]))
+        neighbour = node("sum", f, first, last - 1 if shift > 0 else last + 1)
+        if shift > 0:
+            return Rewrite(peeled(rewriter.case.proof, term, neighbour), "Split off the last term")
+        extra = f(last + 1)
+        longer = peeled(rewriter.case.proof, neighbour, term)
+        return Rewrite(linearly(eq(term, neighbour - extra), [longer], [term, neighbour, extra]), "Add one more term")
+    kept.append(term)
+    return None

@@ -1,0 +1,101 @@
+"""What a search that has not succeeded can tell the author."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+
+from proofs.kernel.terms import Term, fresh, variable
+from proofs.notation import sentence
+from proofs.prover.algebra.facts import atoms_of
+from proofs.prover.goals import Goal
+from proofs.prover.hints import Hint
+from proofs.prover.index import SPECIAL
+from proofs.prover.moves.let import inverses
+from proofs.prover.moves.split import opposite
+from proofs.prover.outcomes import Failure
+from proofs.prover.search import Node, Search
+from proofs.statement import subterms
+
+MOST_GOALS = 3
+
+
+def failure(search: Search, root: Node, hints: Sequence[Hint], is_final: bool) -> Failure:
+    goals = sorted(dict.fromkeys(_open(root, {root})), key=_distance)
+    stuck = tuple(dict.fromkeys(_described(root.goal, goal) for goal in goals))[:MOST_GOALS]
+    cases = (" and ".join(map(str, _case(root.goal, node.goal))) for node in _cases(root) if node.proof)
+    suggestion = next(map(str, _hints(root.goal, goals)), None)
+    shown = tuple(filter(None, cases)) if root.goal.formula == root.goal.task.claim else ()
+    doubted = unproved(search, hints, is_final)
+    return Failure("no proof was found", None, stuck, shown, suggestion, doubted, is_final=is_final)
+
+
+def unproved(search: Search, hints: Sequence[Hint], is_final: bool = True) -> tuple[int, ...]:
+    """The `have` hints that are proved in no case; until the search ends, only those that it has come to."""
+    begun = [node for node in search.nodes.values() if node.goal.step is not None]
+    wanted = {hint.place for hint in hints if hint.move == "have"} if is_final else {node.goal.step for node in begun}
+    return tuple(
+        sorted(place for place in wanted - {node.goal.step for node in begun if node.proof} if place is not None)
+    )
+
+
+def _open(node: Node, seen: set[Node]) -> Iterator[Goal]:
+    """The goal, unless others have replaced it, and those that any offer waits for. A proof of any one would help."""
+    replaced = next((branch for branch in node.branches if branch.offer.replace and branch.waiting), None)
+    if replaced is None:
+        yield node.goal
+    for branch in node.branches:
+        is_passed_over = branch.offer.replace and branch is not replaced
+        if (waiting := branch.waiting) and waiting not in seen and not is_passed_over:
+            seen.add(waiting)
+            yield from _open(waiting, seen)
+
+
+def _cases(node: Node) -> Iterator[Node]:
+    """The nodes that say just what this one does, in narrower cases."""
+    yield node
+    for branch in node.branches if node.proof is None else ():
+        for each in branch.nodes:
+            is_claim = node.goal.formula in (each.goal.formula, each.goal.written)
+            yield from _cases(each) if is_claim and each is not node else ()
+
+
+def _formula(goal: Goal) -> Term:
+    return goal.formula if goal.written is None else goal.written
+
+
+def _distance(goal: Goal) -> tuple[int, ...]:
+    """Special functions are the hardest to be rid of; then the other functions, the variables and sheer length."""
+    atoms = [atom for atom in atoms_of(goal.formula) if atom.free]
+    special = sum(atom.op in SPECIAL or atom.args[0].sort == "M" for atom in atoms)
+    return special, len(atoms), len(goal.formula.free), len(subterms(goal.formula))
+
+
+def _case(root: Goal, goal: Goal) -> list[Term]:
+    return [premise for premise in goal.case.premises if premise not in root.case.premises]
+
+
+def _described(root: Goal, goal: Goal) -> str:
+    case = ", ".join(map(str, _case(root, goal)))
+    return f"{sentence(_formula(goal))}, where {case}" if case else sentence(_formula(goal))
+
+
+def _hints(root: Goal, goals: list[Goal]) -> Iterator[Hint]:
+    """A new variable for the longest function value that could be one; or else a cut in the range of a variable."""
+    letters = root.formula.free
+    own = [goal for goal in goals if goal.formula.free <= letters]
+    letter = fresh("s", root.formula)
+    for goal in (root, *own):
+        values = [atom for atom in subterms(_formula(goal)) if atom.op in ("log", "exp", "sqrt") and atom.free]
+        for value in sorted(values, key=lambda value: (value.op == "exp", -len(subterms(value)))):
+            if all(hint.term != value for hint in root.hints) and inverses(goal, value, letter):
+                yield Hint("let", value, letter.name)
+    for goal in own:
+        if _formula(goal) != root.formula and not _case(root, goal):
+            yield from [Hint("have", _formula(goal))] if Hint("have", _formula(goal)) not in root.hints else []
+    for name in sorted(letters):
+        for cut in (variable(name) <= point for point in (1, 0, Fraction(1, 2), 10)):
+            if (
+                not root.case.may_hold(cut)
+                and not root.case.may_hold(opposite(cut))
+                and Hint("split", cut) not in root.hints
+            ):
+                yield Hint("split", cut)

@@ -1,0 +1,259 @@
+"""An inequality by a chain of derivatives: the variable along which to differentiate, its range, and the ends."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from fractions import Fraction
+
+from proofs.kernel import calculus, logic
+from proofs.kernel.language import between, eq, oo
+from proofs.kernel.logic import Theorem
+from proofs.kernel.terms import Refused, Term, as_term, function, node, substitute, variable
+from proofs.prover.algebra.case import Case, Split
+from proofs.prover.algebra.congruence import linearly, propositionally, with_leaves
+from proofs.prover.algebra.facts import atoms_of
+from proofs.prover.algebra.rational_functions import Form, leaves
+from proofs.prover.analysis.differentiation import Differentiator
+from proofs.prover.chains import Chain
+from proofs.prover.goals import FORCED, HINTED, Context, Goal, Move, Offer, after
+from proofs.prover.hints import Hint
+from proofs.prover.index import GAMMAS, TAILS
+from proofs.prover.moves.split import CASE, by_sign
+from proofs.prover.moves.transform import in_logarithms
+from proofs.prover.steps import Fact, Shown, relettered
+from proofs.statement import conjuncts
+from proofs.tactics import Proof
+from proofs.tactics.limits import limit_at_least
+
+
+def differentiate(goal: Goal) -> Iterator[Offer]:
+    if goal.formula.op in ("lt", "le"):
+        yield from after(in_logarithms, _along_each, goal)
+
+
+def _along_each(goal: Goal) -> Iterator[Offer]:
+    for x in (
+        x for x in goal.hinted("differentiate") or _variables(goal.case, goal.formula) if x not in goal.case.values
+    ):
+        with suppress(Refused):
+            yield from along(goal, x)
+
+
+def _variables(case: Case, goal: Term) -> list[Term]:
+    """Those in which the kernel can differentiate, real ones and those in fewer exponents first."""
+    atoms, found = atoms_of(goal), []
+    for x in map(variable, sorted(goal.free)):
+        if any(x.name in atom.free for atom in atoms):
+            with suppress(Refused):
+                calculus.derivative(function(x, goal.args[1] - goal.args[0]), x)
+                found.append(x)
+
+    def cost(x: Term) -> tuple[int, ...]:
+        holding = [atom for atom in atoms if x.name in atom.free]
+        gammas = sum(atom.op in GAMMAS for atom in holding)
+        exponents = sum(atom.op == "pow" and x.name in atom.args[1].free for atom in holding)
+        return gammas, x.name in case.integers, exponents
+
+    return sorted(found, key=cost)
+
+
+def along(goal: Goal, x: Term) -> Iterator[Offer]:
+    """Where the range must be cut, each piece is a goal that is to be differentiated in its turn."""
+    hint = Hint("differentiate", x)
+    try:
+        yield from (replace(offer, cost=FORCED * (hint in goal.hints), hints=(hint,)) for offer in _throughout(goal, x))
+    except Split as split:
+        if any(_is_on(goal.case, split.term, premise) for premise in goal.case.premises):
+            raise Refused("that sign is a condition already, and no part of the range") from None
+        hints = goal.hints if hint in goal.hints else (*goal.hints, hint)
+        yield replace(by_sign(replace(goal, hints=hints), split.term), cost=1, replace=False)
+
+
+def _is_on(case: Case, term: Term, premise: Term) -> bool:
+    if premise.op not in ("eq", "lt"):
+        return False
+    gap, form = case.atoms.form(premise.args[1] - premise.args[0]), case.atoms.form(term)
+    return not (gap - form and gap + form)
+
+
+def _throughout(goal: Goal, x: Term) -> Iterator[Offer]:
+    """The goal all over the open range of x, and at any end that x may take."""
+    context, formula = goal.context, goal.formula
+    (low, high), y = range_of(goal, x), context.stand_in(x, formula)
+    is_open = low.sort != high.sort or context.case.shows(low < high)
+    wide = context if is_open else context.assuming(low < high)
+    wide.case.letters.add(y.name)
+    chain = Chain(goal.needing(substitute(formula, {x.name: y}), wide), y, low, high, x)
+    try:
+        _split_where_sides_touch(context, formula, x, chain, _landmarks(context.case, formula, x))
+        if not chain.case.may_hold(chain.formula):
+            raise Refused("the goal needs more of the conditions than a range")
+        try:
+            yield from (_with_ends(goal, x, chain, offer) for offer in chain.offers())
+        except Split as split:
+            signs = [
+                sign
+                for sign in (split.term > 0, split.term < 0)
+                if chain.case.numerics.holds(chain.case.premises, sign)
+            ]
+            if not signs or not atoms_of(split.term):
+                raise
+            yield _sign_first(goal, x, chain, signs[0])
+        else:
+            _split_where_sides_touch(context, formula, x, chain, chain.turning_points())
+    except Split as split:
+        raise Split(substitute(split.term, {y.name: x})) from None
+
+
+def _sign_first(goal: Goal, x: Term, chain: Chain, sign: Term) -> Offer:
+    """A sign that the rewriting asks for, and that seems fixed, is a goal of its own. Then the chain is tried again."""
+
+    def justify(signed: Shown, shown: Shown) -> Shown:
+        return Shown(shown.theorem, (*relettered(signed.steps, {chain.x.name: x}), *shown.steps))
+
+    again = replace(goal, hints=(*goal.hints, Hint("differentiate", x)))
+    return Offer([goal.needing(sign, chain.inner), again], justify)
+
+
+def _with_ends(goal: Goal, x: Term, chain: Chain, inside: Offer) -> Offer:
+    """An end that x may take is a case of its own, unless the inequality passes to it by continuity."""
+    context, low, high = goal.context, chain.low, chain.high
+    ends: list[tuple[Context, Term, Theorem | None]] = []  # the case before an end is split off, and how it is shown
+    for distance in (bound.args[1] - bound.args[0] for bound in between(x, low, high)):
+        if not context.case.shows(distance > 0):
+            ends.append((context, distance, limit := _continuity(context, goal.formula, x, low, high)))
+            if limit or context.case.shows(distance <= 0):
+                break
+            context = context.assuming(distance > 0)
+    cases = [
+        goal.needing(goal.formula, outer.assuming(eq(distance, 0))) for outer, distance, limit in ends if not limit
+    ]
+
+    def justify(*proofs: Shown) -> Shown:
+        shown, at_ends = inside.justify(*proofs[len(cases) :]), list(proofs[: len(cases)])
+        general = shown.theorem if chain.goal.context is goal.context else logic.discharge(low < high, shown.theorem)
+
+        def at(point: Term) -> Theorem:
+            return logic.instantiate(general, {chain.x.name: point})
+
+        steps, theorem = list(shown.steps), None
+        for outer, distance, limit in reversed(ends):
+            if limit:
+                theorem = _by_continuity(outer.case, goal.formula, limit, at, low, high)
+                steps.append(Fact("By continuity, at the ends of the range too", theorem))
+                continue
+            end = at_ends.pop()
+            steps += end.under(CASE, eq(distance, 0))
+            sides = [logic.discharge(eq(distance, 0), end.theorem), outer.case.require(distance >= 0)]
+            theorem = propositionally(
+                goal.formula, [*sides, logic.discharge(distance > 0, theorem or context.case.apply(at(x)))]
+            )
+        return Shown(theorem or context.case.apply(at(x)), tuple(steps))
+
+    return Offer([*cases, *inside.subgoals], justify)
+
+
+def _continuity(context: Context, formula: Term, x: Term, low: Term, high: Term) -> Theorem | None:
+    """That the gap of a weak inequality is continuous at x, from a side on which the range has room."""
+    for way, room in (("below", between(x, low, oo)), ("above", between(x, -oo, high))):
+        if formula.op == "le" and all(map(context.case.shows, room)):
+            with suppress(Refused, Split):
+                rule = calculus.limit(function(x, formula.args[1] - formula.args[0]), node(way, x))
+                for condition in calculus.split_conditions(rule)[0]:
+                    rule = logic.modus_ponens(rule, context.thorough.require(condition))
+                return rule
+    return None
+
+
+def _by_continuity(
+    case: Case, formula: Term, limit: Theorem, inside: Callable[[Term], Theorem], low: Term, high: Term
+) -> Theorem:
+    """`inside` says that the inequality holds between the ends."""
+    gap, way, _ = limit.conclusion.args
+    edge, step = (low, -1) if way.op == "below" else (high, 1)
+
+    def holds(inner: Proof, point: Term) -> Theorem:
+        there = inner.apply(inside(point))
+        return linearly(gap(point) >= 0, [there], there.conclusion.args)
+
+    signed = limit_at_least(case.proof, limit, as_term(0), edge if edge.sort == "R" else way.args[0] + step, holds)
+    return linearly(formula, [signed], formula.args)
+
+
+def range_of(goal: Goal, x: Term) -> tuple[Term, Term]:
+    """The nearest bounds on x, among the roots of the conditions' linear factors."""
+    case, line = goal.case, Differentiator(goal.context.thorough, x)
+    ends = {1: -oo, -1: oo}
+    for condition in [part for fact in case.proof.facts for part in _comparisons(case, fact.conclusion)]:
+        for side, root in _bounds(case, line, condition):
+            known = ends[side]
+            if known.sort != "R":
+                ends[side] = root
+                continue
+            nearer = case.shows((root - known) * side >= 0)
+            order = nearer or case.shows((root - known) * side <= 0)
+            if order is None and not (root.free | known.free) <= goal.formula.free:
+                ends[side] = root if root.free <= goal.formula.free else known  # the other is beside the point
+                continue
+            if order is None:
+                raise Split(case.atoms.tidy(root - known))
+            if atoms_of(order.conclusion):
+                case.note(order)  # arithmetic alone would not carry the farther bound over to the range
+            ends[side] = root if nearer else known
+    return ends[1], ends[-1]
+
+
+def _comparisons(case: Case, condition: Term) -> Iterator[Term]:
+    """What a condition says, with an absolute value as each of the two things that it may be."""
+    for part in conjuncts(condition):
+        yield part
+        for leaf in (leaf for leaf in leaves(part) if leaf.op == "abs"):
+            yield from filter(case.shows, (with_leaves(part, {leaf: side}) for side in (leaf.args[0], -leaf.args[0])))
+
+
+def _bounds(case: Case, line: Differentiator, condition: Term) -> Iterator[tuple[int, Term]]:
+    """Each with 1 if it is below x, and -1 if it is above."""
+    if condition.op not in ("lt", "le") or line.x.name not in condition.free:
+        return
+    with suppress(Refused):
+        gap = case.atoms.form(condition.args[1] - condition.args[0])
+        is_linear = line.root(gap) is not None and not line.varying(Form.of(gap.bottom))
+        roots = [line.root(factor) for factor, _ in gap.factors()[1]]
+        for root in (root for root in roots if root is not None):
+            slope = case.atoms.term(gap.leading(line.place))
+            tests = (slope > 0, slope < 0) if is_linear else (root <= line.x, line.x <= root)
+            yield from [(side, root) for side, test in zip((1, -1), tests, strict=True) if case.shows(test)][:1]
+
+
+def _split_where_sides_touch(context: Context, goal: Term, x: Term, chain: Chain, points: Iterable[Term]) -> None:
+    case, meet = context.case, eq(*goal.args)
+    if case.may_hold(meet):
+        return  # everywhere
+    for point in dict.fromkeys(points):
+        premises = [*case.premises, *between(point, chain.low, chain.high)]
+        if case.numerics.holds(premises, substitute(meet, {x.name: point})):
+            case.sign(case.atoms.tidy(x - context.thorough.rewritten(point)))
+
+
+def _landmarks(case: Case, goal: Term, x: Term) -> Iterator[Term]:
+    """Where the sides of an inequality usually meet: at 0, 1 or 1/2, at another variable, or where a logarithm is 0."""
+    yield from (as_term(0), as_term(1), as_term(Fraction(1, 2)))
+    yield from map(variable, sorted(goal.free - {x.name}))
+    place = case.atoms.index(x)
+    for atom in atoms_of(goal):
+        if atom.op in ("log", "pow", "exp") and x.name in atom.args[0].free:
+            with suppress(Refused):
+                for factor, _ in case.atoms.form(atom.args[0] - int(atom.op != "exp")).factors()[1]:
+                    if case.atoms.mentions(factor, x.name) == [x] and factor.degree(place) == 1:
+                        yield case.atoms.solved(factor, x)
+
+
+def _cost(goal: Goal) -> float:
+    """A tail's slope has Gamma values. If the goal has none to cancel them, a listed bound is the shorter way."""
+    atoms = [atom for atom in atoms_of(goal.formula) if atom.free]
+    kinds, has_shape = {atom.op for atom in atoms}, any(atom.op in TAILS and atom.args[1].free for atom in atoms)
+    is_long = (has_shape and "gamma" not in kinds) or ("binomial" in kinds and kinds.isdisjoint(TAILS))
+    return HINTED if goal.hinted("differentiate") else 11 if is_long else 8
+
+
+MOVES = [Move(differentiate, _cost, again=8)]

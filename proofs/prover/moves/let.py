@@ -1,0 +1,193 @@
+"""A change of variable: to a root or to a term that a hint names, or from large numbers to letters."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import combinations_with_replacement
+
+from proofs.kernel import logic
+from proofs.kernel.arithmetic import arith
+from proofs.kernel.language import all_of, eq, exp, implies, integer, log
+from proofs.kernel.logic import Theorem
+from proofs.kernel.terms import Refused, Term, as_term, substitute, variable
+from proofs.prover.algebra.case import Case, Split
+from proofs.prover.algebra.congruence import carried, propositionally
+from proofs.prover.algebra.distributions import LONGEST_CLOSED
+from proofs.prover.algebra.facts import atoms_of
+from proofs.prover.algebra.rational_functions import Atoms, Form, total
+from proofs.prover.goals import Context, Goal, Move, Offer
+from proofs.prover.hints import Hint
+from proofs.prover.index import GAMMAS, TAILS
+from proofs.prover.steps import Fact, Shown, cut
+from proofs.statement import conjuncts, parts, subterms
+from proofs.tactics.rewriting import replace
+
+MOST_TRIALS = 30  # that are quicker to multiply out
+
+
+def by_a_root(goal: Goal) -> Iterator[Offer]:
+    """A square root, or the one logarithm inside it. Only a goal with more than roots in it gains by that."""
+    roots = [part for part in subterms(goal.formula) if part.op == "sqrt" and part.free]
+    logarithms = {part for part in subterms(goal.formula) if part.op == "log" and part.free}
+    if not any(atom.free and not (atom.op == "pow" and not atom.args[1].free) for atom in atoms_of(goal.formula)):
+        return
+    for atom in [*(part for root in roots for part in subterms(root) if logarithms == {part}), *roots]:
+        u = goal.case.fresh_letter(goal.formula)
+        if any(_is_plain(value, u) for _, value in inverses(goal, atom, u)):
+            yield changed(goal, atom, u)
+            return
+
+
+def _is_plain(inverse: Term, u: Term) -> bool:
+    return not any(atom.free and atom != exp(u) for atom in atoms_of(inverse))
+
+
+def inverses(goal: Goal, term: Term, u: Term) -> list[tuple[Term, Term]]:
+    """Each variable that u == term can be solved for, with its value: the plainest, and real variables, first.
+
+    One in a shape or in Gamma stays, since the theorems and the steps need it as it is.
+    """
+    case, found = goal.case, []
+    special = [atom for atom in atoms_of(goal.formula) if atom.op in (*TAILS, *GAMMAS, "digamma")]
+    names = term.free.difference(*(arg.free for atom in special for arg in atom.args[atom.op in TAILS :]))
+    occurrences = [part.name for part in subterms(goal.formula) if part.op == "variable"]
+    for x in map(variable, sorted(names, key=lambda name: (name in case.integers, occurrences.count(name), name))):
+        with suppress(Refused):
+            found += [] if x in case.values else [(x, _solved(Atoms(), term, u, x))]
+    return sorted(found, key=lambda pair: not _is_plain(pair[1], u))
+
+
+def _solved(atoms: Atoms, term: Term, value: Term, x: Term) -> Term:
+    """The x at which the term has this value, if x stands in one place, under arithmetic, exp, log and roots."""
+    gap = Form.of(atoms.form(term - value).top)
+    inner, *others = atoms.mentions(gap, x.name) or [term, term]
+    if others or gap.degree(atoms.index(inner)) != 1:
+        raise Refused("the term is not linear in one function of this variable")
+    value = atoms.solved(gap, inner)
+    if inner == x:
+        return value
+    if inner.op not in ("exp", "log", "sqrt"):
+        raise Refused("the function has no inverse here")
+    return _solved(atoms, inner.args[0], {"exp": log(value), "log": exp(value), "sqrt": value**2}[inner.op], x)
+
+
+def changed(goal: Goal, term: Term, u: Term) -> Offer:
+    """The goal with u for the term, and without a variable that can be written in terms of u."""
+    case, values = goal.case, {x.name: value for x, value in inverses(goal, term, u)[:1]}
+    undone = [
+        _undone(goal.context, term, variable(x), substitute(value, {u.name: term})) for x, value in values.items()
+    ]
+    given = [part for part in case.premises if part.op != "integer" or part.free.isdisjoint(values)]
+    known = [
+        *_sign(goal.context, term),
+        *(fact for fact in case.known if not atoms_of(_masked(fact.conclusion, term, u))),
+    ]
+    steps = [fact for fact in case.known if fact not in known]
+    facts = [*known, *map(case.require, given)]
+    masked = _masked(
+        implies([*(fact.conclusion for fact in steps), all_of(*(fact.conclusion for fact in facts))], goal.formula),
+        term,
+        u,
+    )
+    target, premises = substitute(masked, values), []
+    for _ in range(len(steps) + 1):
+        premise, target = target.args
+        premises.append(premise)
+    needed = _needed(case, premises[-1])
+    context = Context(case.apart(needed))
+    for premise in premises[:-1]:
+        context = context.assuming(premise, is_proved=True)
+
+    def justify(shown: Shown) -> Shown:
+        theorem = cut(shown.theorem, propositionally(needed, [logic.assume(premises[-1])]))
+        for premise in reversed(premises):
+            theorem = logic.discharge(premise, theorem)
+        theorem = logic.instantiate(theorem, {u.name: term})
+        theorem = carried(
+            theorem, lambda old: substitute(masked, {**dict(zip(values, old, strict=True)), u.name: term}), undone
+        )
+        for fact in steps:
+            theorem = logic.modus_ponens(theorem, fact)
+        theorem = logic.modus_ponens(theorem, propositionally(theorem.conclusion.args[0], facts))
+        change = Fact("Change the variable, with", logic.assume(eq(u, term)))
+        return Shown.by("In the first variables", theorem, (change, *shown.steps))
+
+    hints = tuple(hint.changed(lambda part: substitute(_masked(part, term, u), values)) for hint in goal.hints)
+    return Offer([Goal(context, target, goal.task, hints)], justify, 1, hints=(Hint("let", term, u.name),))
+
+
+def _masked(formula: Term, term: Term, u: Term) -> Term:
+    return replace(formula, {term: u})
+
+
+def _sign(context: Context, term: Term) -> list[Theorem]:
+    signs = map(context.case.shows, (term > 0, term >= 0, term < 0, term <= 0))
+    return [sign for sign in [next(filter(None, signs), None)] if sign]
+
+
+def _needed(case: Case, conditions: Term) -> Term:
+    """Without those that the change has made transcendental, if the others imply them."""
+    plain = [part for part in conjuncts(conditions) if not atoms_of(part)]
+    inner = case.apart(all_of(*plain))
+    return all_of(*(part for part in conjuncts(conditions) if part in plain or not inner.shows(part)))
+
+
+def _undone(context: Context, term: Term, x: Term, value: Term) -> Theorem:
+    """That the inverse, taken at the term, is x."""
+    case = context.case
+    with suppress(Refused, Split):
+        roots = [part for part in subterms(term) if part.op == "sqrt"]
+        laws = [case.use("square-root", u=root.args[0]) for root in roots]
+        return case.proof.have(eq(value, x), *laws, hiding=roots) if roots else context.thorough.identity(value, x)
+    return context.thorough.identity(value, x)
+
+
+def by_generalising(goal: Goal) -> Iterator[Offer]:
+    """A sum over 1,000 trials is easier to prove for n trials, since nothing can then be multiplied out."""
+    case, formula = goal.case, goal.formula
+    if not any(part.op == "binomial" and _large(part.args[0], MOST_TRIALS) for part in parts(formula)):
+        return
+    if formula.op in ("lt", "le") and any(side.op == "number" and side.value not in (0, 1) for side in formula.args):
+        return  # a numerical bound is for these very numbers
+    bounds = [fact.conclusion for fact in case.proof.facts if _large(fact.conclusion)]
+    claim = implies(bounds, formula)
+    numbers = _large(claim)
+    letters, written = _lettered(case, claim, numbers)
+    large = all_of(*(part for value, letter in letters.items() for part in (integer(letter), letter >= value)))
+
+    def shape(values: Sequence[Term]) -> Term:
+        return replace(claim, dict(zip(map(as_term, numbers), values, strict=True)))
+
+    def justify(general: Shown) -> Shown:
+        values = {letter.name: value for value, letter in letters.items()}
+        special = case.proof.apply(logic.instantiate(general.theorem, values), count=1)
+        pairs = zip(written, numbers, strict=True)
+        equations = [arith(eq(substitute(term, values), number)) for term, number in pairs]
+        theorem = case.proof.apply(carried(special, shape, equations), count=len(bounds))
+        return Shown.by("Put the numbers back", theorem, general.steps)
+
+    # It costs less than nothing, since every move on the numbers themselves is slow.
+    yield Offer([goal.needing(implies(large, shape(written)))], justify, -3)
+
+
+def _lettered(case: Case, claim: Term, numbers: Sequence[int]) -> tuple[dict[int, Term], list[Term]]:
+    """Letters for as few numbers as will do. Each other number is one or two of the smaller ones, plus a little."""
+    letters: dict[int, Term] = {}
+    written: dict[int, Term] = {}
+    for number in numbers:
+        groups = [group for size in (1, 2) for group in combinations_with_replacement(written, size)]
+        group = min(groups, key=lambda group: abs(number - sum(group)), default=())
+        rest = number - sum(group)
+        if abs(rest) > LONGEST_CLOSED:
+            written[number] = letters[number] = case.proof.fresh(f"N{len(letters) + 1}", claim)
+        else:
+            near = total([written[value] for value in group])
+            written[number] = near + rest if rest >= 0 else near - abs(rest)
+    return letters, list(written.values())
+
+
+def _large(term: Term, above: int = LONGEST_CLOSED) -> list[int]:
+    values = {part.value for part in parts(term) if part.op == "number"}
+    return sorted(value.numerator for value in values if value.denominator == 1 and value > above)
+
+
+MOVES = [Move(by_generalising, 0.5), Move(by_a_root, 7.5)]

@@ -1,0 +1,142 @@
+"""Taking a goal apart: by its logic, or into cases."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from proofs.kernel import logic
+from proofs.kernel.language import eq, implies, negation
+from proofs.kernel.terms import Refused, Term, node, variable
+from proofs.prover.algebra.case import Case
+from proofs.prover.algebra.congruence import propositionally
+from proofs.prover.goals import MANY_CELLS, Goal, Move, Offer
+from proofs.prover.steps import Shown
+
+CASE = "Take the case"
+CASE_COST = 0.25  # so that cases within cases come to an end
+MOST_CUTS, FARTHEST_CUT, SURVEY_EFFORT = 6, 100, 3_000
+STARTS = range(5, -2, -1)  # the least values of an integer that are looked for
+FEW_VALUES = 6  # of an integer, each of which is worth a case of its own
+
+
+def by_logic(goal: Goal) -> Iterator[Offer]:
+    formula = goal.formula
+    if formula.op == "and":
+        yield Offer([*map(goal.needing, formula.args)], partial(_together, formula), replace=True)
+    elif formula.op == "implies":
+        premise, conclusion = formula.args
+
+        def discharged(shown: Shown) -> Shown:
+            return Shown(logic.discharge(premise, shown.theorem), tuple(shown.under("Suppose that", premise)))
+
+        yield Offer([goal.needing(conclusion, goal.context.assuming(premise))], discharged, replace=True)
+    elif formula.op == "forall":
+        x = goal.case.proof.fresh(formula.args[0].hint, formula)
+        instance = goal.needing(formula.args[0](x))
+        yield Offer([instance], lambda shown: Shown(logic.generalise(x, shown.theorem), shown.steps), replace=True)
+
+
+def by_choice(goal: Goal) -> Iterator[Offer]:
+    """A choice by assuming that one side fails, and a denial by the comparison that it leaves."""
+    for simpler in _sufficient(goal.formula):
+        yield Offer([goal.needing(simpler)], partial(_together, goal.formula))
+
+
+def both_ways(goal: Goal) -> Iterator[Offer]:
+    """An equation as two inequalities, which derivatives or steps may show."""
+    if goal.formula.op == "eq":
+        left, right = goal.formula.args
+        yield Offer([goal.needing(left <= right), goal.needing(right <= left)], partial(_together, goal.formula), 1)
+
+
+def _together(formula: Term, *parts: Shown) -> Shown:
+    theorem = propositionally(formula, [part.theorem for part in parts])
+    return Shown(theorem, tuple(step for part in parts for step in part.steps))
+
+
+def opposite(formula: Term) -> Term:
+    if formula.op in ("lt", "le"):
+        return node("le" if formula.op == "lt" else "lt", *formula.args[::-1])
+    return formula.args[0] if formula.op == "not" else negation(formula)
+
+
+def _sufficient(formula: Term) -> list[Term]:
+    if formula.op == "or":
+        return [implies(opposite(first), second) for first, second in (formula.args, formula.args[::-1])]
+    if formula.op != "not":
+        return []
+    (denied,) = formula.args
+    if denied.op == "eq":
+        return [denied.args[0] < denied.args[1], denied.args[1] < denied.args[0]]
+    if denied.op in ("and", "or"):
+        return [node("or" if denied.op == "and" else "and", *map(opposite, denied.args))]
+    return [opposite(denied)] if denied.op in ("lt", "le", "not") else []
+
+
+def by_cases(goal: Goal, premises: Sequence[Term]) -> Offer:
+    """One of the premises must hold, by logic and order alone."""
+    if not set(premises).isdisjoint(goal.case.premises):
+        raise Refused("this is one of those cases already")
+    impossible = {premise: theorem for premise in premises if (theorem := goal.case.shows(negation(premise)))}
+    possible = [premise for premise in premises if premise not in impossible]
+
+    def justify(*proofs: Shown) -> Shown:
+        cases = list(zip(possible, proofs, strict=True))
+        theorems = [*impossible.values(), *(logic.discharge(premise, shown.theorem) for premise, shown in cases)]
+        steps = [
+            step for premise, shown in cases for step in (shown.under(CASE, premise) if cases[1:] else shown.steps)
+        ]
+        return Shown(propositionally(goal.formula, theorems), tuple(steps))
+
+    return Offer([*map(goal.assuming, possible)], justify, CASE_COST, replace=True)
+
+
+def by_sign(goal: Goal, term: Term) -> Offer:
+    return by_cases(goal, (term > 0, eq(term, 0), term < 0))
+
+
+def by_few_values(goal: Goal) -> Iterator[Offer]:
+    """The conditions may leave a variable only a few values, without saying so by an equation."""
+    case = goal.case
+    for premise in case.proof.premises:
+        if premise.op == "le" and case.shows(eq(*premise.args)):
+            yield by_sign(goal, premise.args[1] - premise.args[0])
+            return
+    for n in map(variable, sorted(case.integers & goal.formula.free)):
+        start = None if n in case.values else least(case, n)
+        if start is not None and case.shows(n < start + FEW_VALUES) and not case.shows(n > start):
+            yield by_sign(goal, n - start)
+            return
+
+
+def least(case: Case, n: Term) -> int | None:
+    return next((start for start in STARTS if case.shows(n >= start)), None)
+
+
+def by_cutting(goal: Goal) -> Iterator[Offer]:
+    """Boxes take the ranges that they can, and leave the pieces where the sides touch or a variable has no end."""
+    ranges = goal.case.numerics.proved_ranges(goal.case.generalised(goal.formula))
+    ranges = [tuple(map(_moderate, bounds)) for bounds in ranges]
+    cuts = [bound for bounds in ranges for bound in bounds]
+
+    def remaining(piece: Goal) -> Offer:
+        if any(all(map(piece.case.shows, bounds)) for bounds in ranges):
+            return Offer((), partial(piece.context.by_boxes, MANY_CELLS, piece.formula))
+        for cut in (cut for cut in cuts if not (piece.case.shows(cut) or piece.case.shows(opposite(cut)))):
+            cases = by_cases(piece, (cut, opposite(cut)))
+            return cases.refined([*map(remaining, cases.subgoals)])
+        return Offer.of_goal(piece, 4)
+
+    goal.case.effort.spend(SURVEY_EFFORT)
+    if 0 < len(cuts) <= MOST_CUTS:
+        yield remaining(goal)
+
+
+def _moderate(bound: Term) -> Term:
+    """Towards infinity the cells grow by squares, to ends that are far larger than any argument needs."""
+    low, high = bound.args
+    if high.op == "number" and high.value > FARTHEST_CUT:
+        return low <= FARTHEST_CUT
+    return high >= -FARTHEST_CUT if low.op == "number" and low.value < -FARTHEST_CUT else bound
+
+
+MOVES = [Move(by_logic, 0), Move(by_choice, 4), Move(both_ways, 6.5), Move(by_few_values, 11), Move(by_cutting, 15)]

@@ -1,0 +1,182 @@
+"""Applying a monotone map to both sides: the logarithm, exp, the square, or a CDF."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+
+from proofs.kernel import logic
+from proofs.kernel.algebra import field
+from proofs.kernel.functions import DEFINITIONS, FUNCTIONS
+from proofs.kernel.language import all_of, exp, log
+from proofs.kernel.logic import Theorem
+from proofs.kernel.terms import Refused, Term, as_term, fresh, node
+from proofs.prover.algebra.congruence import linearly, propositionally, result
+from proofs.prover.algebra.facts import atoms_of
+from proofs.prover.algebra.inequalities import rescaled
+from proofs.prover.algebra.rational_functions import Form, leaves
+from proofs.prover.algebra.signs import factored
+from proofs.prover.goals import COMPARISONS, Context, Goal, Move, Offer
+from proofs.prover.index import GAMMAS, ROLES, TAILS, about
+from proofs.prover.steps import Shown
+
+PRODUCTS = ("sqrt", "factorial", "binomial")  # by their definitions
+
+
+def in_logarithms(goal: Goal) -> Iterator[Offer]:
+    """If each side is a product of powers. It serves the moves that differentiate, or that take whole steps."""
+    case, formula = goal.case, goal.formula
+    low, high = _products(goal.context, formula)
+    reduction = rescaled(case, formula, node(formula.op, low, high))
+    laws = [case.apply(_law(side)) for side in (low, high)]
+
+    def justify(shown: Shown) -> Shown:
+        facts = [shown.theorem, *laws, case.use("log-order", u=low, v=high)]
+        blocks = [log(low), log(high), *shown.theorem.conclusion.args, low, high]
+        theorem = logic.modus_ponens(reduction, linearly(node(formula.op, low, high), facts, blocks))
+        return Shown.by("Those are the logarithms of the sides, so", theorem, shown.steps)
+
+    yield Offer([goal.needing(node(formula.op, *map(result, laws)))], justify)
+
+
+def by_logarithms(goal: Goal) -> Iterator[Offer]:
+    """Of two positive sides as they stand, where an earlier step speaks of the logarithm of one."""
+    case, formula = goal.case, goal.formula
+    said = {leaf for fact in case.known for leaf in leaves(fact.conclusion)}
+    if formula.op in ("lt", "le") and said.intersection(map(log, formula.args)):
+        order = case.use("log-order", u=formula.args[0], v=formula.args[1])
+
+        def justify(shown: Shown) -> Shown:
+            return Shown.by("So", propositionally(formula, [shown.theorem, order]), shown.steps)
+
+        yield Offer([goal.needing(formula.rebuilt(log))], justify)
+
+
+def _products(context: Context, goal: Term) -> tuple[Term, Term]:
+    """Two products of positive factors, whose difference is the goal's gap."""
+    if goal.op not in ("lt", "le") or any(atom.op in (*TAILS, "sum") and atom.free for atom in atoms_of(goal)):
+        raise Refused("only an elementary inequality, or one of Gamma, has logarithms taken")
+    case = context.case
+    gap = case.atoms.form(goal.args[1] - goal.args[0])
+    powers = [leaf for leaf in leaves(goal) if _is_exponential(leaf)]
+    groups = Form.of(gap.top).grouped([case.atoms.index(leaf) for leaf in powers])
+    # One exponential beside a rational function is as easy as it stands.
+    if len(groups) != 2 or (len(powers) == 1 and powers[0].op == "exp"):
+        raise Refused("the gap is no difference of two products")
+    signed = [factored(case, group / Form.of(gap.bottom), partial(_sign, context)) for group in groups]
+    sides = {side.core.integer: side.weight for side in signed}
+    if sides.keys() != {-1, 1}:
+        raise Refused("the sign of a factor is not known")
+    return sides[-1], sides[1]
+
+
+def _sign(context: Context, formula: Term) -> Theorem | None:
+    shown = context.lightly(formula)
+    return shown.theorem if shown else None
+
+
+def _is_exponential(leaf: Term) -> bool:
+    return bool(leaf.args[-1].free if leaf.op in ("exp", "pow") else leaf.op in GAMMAS and leaf.free)
+
+
+def _law(term: Term) -> Theorem:
+    """It is proved with letters for the factors and exponents, or the kernel would ask for signs inside them too."""
+    letters: dict[Term, Term] = {}
+
+    def letter(part: Term) -> Term:
+        return part if part.op == "number" else letters.setdefault(part, fresh(f"part{len(letters)}", term))
+
+    def general(part: Term) -> Term:
+        if part.op == "pow":
+            return general(part.args[0]) ** letter(part.args[1])
+        if part.op in ("mul", "div", "sqrt"):
+            return part.rebuilt(general)
+        return part.rebuilt(letter) if part.op in ("exp", *PRODUCTS) else letter(part)
+
+    lettered = general(term)
+    law = field(log(lettered), _spread(lettered))
+    return logic.instantiate(law, {name.name: part for part, name in letters.items()})
+
+
+def _spread(term: Term) -> Term:
+    """The logarithm of a product, as a sum."""
+    match term.op, term.args:
+        case "mul", (a, b):
+            return _spread(a) + _spread(b)
+        case "div", (a, b):
+            return -_spread(b) if a == as_term(1) else _spread(a) - _spread(b)
+        case "pow", (a, b):
+            return b * _spread(a)
+        case "exp", (a,):
+            return a
+        case op, args if op in PRODUCTS:
+            return _spread(DEFINITIONS[op](*args))
+    return as_term(0) if term == as_term(1) else log(term)
+
+
+def in_exponentials(goal: Goal) -> Iterator[Offer]:
+    """It serves the move that uses a theorem, since those speak of a tail or a Gamma value, not of its logarithm."""
+    case, formula = goal.case, goal.formula
+
+    def justify(leaf: Term, other: Term, isolated: Term, shown: Shown) -> Shown:
+        facts = [shown.theorem, case.by_laws(exp(leaf), leaf.args[0]), case.use("exp-order", u=other, v=leaf)]
+        theorem = linearly(isolated, facts, [exp(other), exp(leaf), other, leaf, leaf.args[0]])
+        return Shown.by("Take logarithms", logic.modus_ponens(rescaled(case, formula, isolated), theorem), shown.steps)
+
+    for leaf in leaves(formula) if formula.op in ("lt", "le") else ():
+        if leaf.op == "log" and any(atom.op in (*TAILS, *GAMMAS) and atom.free for atom in atoms_of(leaf)):
+            gap, place = case.atoms.form(formula.args[1] - formula.args[0]), case.atoms.index(leaf)
+            if Form.of(gap.top).degree(place) != 1 or Form.of(gap.bottom).degree(place):
+                continue
+            side, other = factored(case, gap.leading(place)).core.integer, case.atoms.solved(gap, leaf)
+            if side is not None and not any(part.op == "log" and _holds_gamma(part) for part in leaves(other)):
+                raised = goal.needing(node(formula.op, *(exp(other), leaf.args[0])[::side]))
+                yield Offer([raised], partial(justify, leaf, other, node(formula.op, *(other, leaf)[::side])))
+
+
+def _holds_gamma(term: Term) -> bool:
+    return any(atom.op in GAMMAS and atom.free for atom in atoms_of(term))
+
+
+def through_cdf(goal: Goal) -> Iterator[Offer]:
+    """A quantile lies on one side of a point just if the CDF there lies on the other side of its level."""
+    case, formula = goal.case, goal.formula
+
+    def justify(reduction: Theorem, quantile: Term, point: Term, shown: Shown) -> Shown:
+        (inverse,) = about(case.proof, "inverse", quantile, t=point)
+        facts = [shown.theorem, case.apply(inverse.kept(inverse.theorem))]
+        turned = linearly(reduction.conclusion.args[0], facts, [*shown.theorem.conclusion.args, quantile, point])
+        return Shown.by(inverse.reason, logic.modus_ponens(reduction, turned), shown.steps)
+
+    for atom in (leaf for leaf in leaves(formula) if formula.op in COMPARISONS and leaf.op in ROLES["inverse"]):
+        top, place = factored(case, case.atoms.form(formula.args[1] - formula.args[0])).core, case.atoms.index(atom)
+        if top.degree(place) != 1 or Form.of(top.bottom).degree(place):
+            continue
+        point, (level, *shapes) = case.atoms.solved(top, atom), atom.args
+        cdf = node(FUNCTIONS[atom.op].inverse, point, *shapes)
+        for side in (1, -1):
+            with suppress(Refused):
+                reduction = rescaled(case, formula, node(formula.op, *(atom, point)[::side]))
+                turned = goal.needing(node(formula.op, *(level, cdf)[::side]))
+                yield Offer([turned], partial(justify, reduction, atom, point), 0.5)
+                break
+
+
+def by_squaring(goal: Goal) -> Iterator[Offer]:
+    """A side that is the root of something transcendental is easier to compare once it is squared."""
+    formula = goal.formula
+
+    def justify(root: Term, other: Term, shown: Shown) -> Shown:
+        rooted = goal.case.proof.where("square-root", u=root.args[0])
+        theorem = linearly(formula, [shown.theorem, rooted], [root, *root.args, other])
+        return Shown.by("Take square roots", theorem, shown.steps)
+
+    for place in (0, 1) if formula.op in ("lt", "le") else ():
+        root, other = formula.args[place], formula.args[1 - place]
+        if root.op == "sqrt" and any(atom.free and atom.op != "pow" for atom in atoms_of(root)):
+            squared = node(formula.op, *(*root.args, other**2)[:: 1 - 2 * place])
+            signs = [] if place else [other >= 0, root.args[0] >= 0]
+            if goal.case.may_hold(needs := all_of(squared, *signs)):
+                yield Offer([goal.needing(needs)], partial(justify, root, other), replace=True)
+
+
+MOVES = [Move(by_logarithms, 0.5), Move(by_squaring, 2), Move(through_cdf, 7)]

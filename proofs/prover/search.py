@@ -1,0 +1,132 @@
+"""One best-first search. The next thing done is always the cheapest move on any goal that the claim still needs."""
+
+from __future__ import annotations
+
+from bisect import insort
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import partial
+from math import inf
+
+from proofs.kernel.terms import Refused
+from proofs.prover.algebra.case import Split
+from proofs.prover.goals import Goal, Move, Offer
+from proofs.prover.moves import MOVES
+from proofs.prover.moves.split import by_sign
+from proofs.prover.steps import Shown
+
+BUDGET = 150_000  # in the units of `Effort`: some tens of seconds
+DEAREST = 18  # no move is made whose cost, with that of the offers which led to its goal, is more
+SAMPLING = 3  # the cost of trying a goal at the sample points; a cheaper move is made without that
+STEP_EFFORT = 15  # for each unit of a step's cost
+
+
+@dataclass(eq=False)
+class Node:
+    """A goal, with the moves that are left for it, the cheapest first, and the offers that were taken up."""
+
+    goal: Goal
+    fresh: list[tuple[float, Move]]
+    begun: list[tuple[float, Move, Iterator[Offer]]] = field(default_factory=list)
+    branches: list[Branch] = field(default_factory=list)
+    proof: Shown | None = None
+
+
+@dataclass(eq=False)
+class Branch:
+    offer: Offer
+    nodes: list[Node]
+
+    @property
+    def waiting(self) -> Node | None:
+        """Its subgoals are taken in order, since none is of use without all the others."""
+        return next((node for node in self.nodes if node.proof is None), None)
+
+
+Work = tuple[float, Callable[[], None]]
+
+
+class Search:
+    """It remembers every goal, so one that is met twice is worked on once."""
+
+    def __init__(self, dearest: float = DEAREST) -> None:
+        self.dearest = dearest
+        self.nodes: dict[Goal, Node] = {}
+
+    def solve(self, goal: Goal) -> Shown:
+        """Raises Refused."""
+        for _ in self.steps(goal):
+            pass
+        if (proof := self.node(goal).proof) is None:
+            raise Refused("no proof was found that", goal.formula)
+        return proof
+
+    def steps(self, goal: Goal) -> Iterator[Node]:
+        """Its node after each step, until it is proved, or the moves or the budget are spent."""
+        root, effort = self.node(goal), goal.case.effort
+        while root.proof is None and effort.spent < BUDGET:
+            cost, task = min(self._tasks(root, 0, {}), key=lambda task: task[0], default=(inf, None))
+            if task is None or cost > self.dearest:
+                return
+            effort.spend(STEP_EFFORT * int(max(cost, 1)))
+            task()
+            yield root
+
+    def node(self, goal: Goal) -> Node:
+        if goal not in self.nodes:
+            goal.case.letters.update(goal.formula.free)
+            costs = [(move.cost(goal) if callable(move.cost) else move.cost, move) for move in MOVES]
+            self.nodes[goal] = Node(goal, sorted(costs, key=lambda pair: pair[0]))
+        return self.nodes[goal]
+
+    def _tasks(self, node: Node, cost: float, reached: dict[Node, float]) -> Iterator[Work]:
+        """What could be done next for this goal. Of equal costs the first is taken, so subgoals come first."""
+        reached[node] = cost
+        for branch in node.branches:
+            if (waiting := branch.waiting) is None:
+                yield -inf, partial(self._attempt, node, partial(self._justify, node, branch))
+            elif cost + branch.offer.cost < reached.get(waiting, inf):
+                yield from self._tasks(waiting, cost + branch.offer.cost, reached)
+        if node.begun:
+            yield cost + node.begun[0][0], partial(self._attempt, node, lambda: self._draw(node, *node.begun.pop(0)))
+        if node.fresh:
+            yield cost + node.fresh[0][0], partial(self._attempt, node, lambda: self._begin(node, *node.fresh.pop(0)))
+
+    def _attempt(self, node: Node, work: Callable[[], None]) -> None:
+        goal = node.goal
+        with suppress(Refused, RecursionError):
+            try:
+                work()
+            except Split as split:
+                # The sign of a term in a move's own letters is no case of this goal.
+                if split.term.free <= goal.formula.free.union(*(premise.free for premise in goal.case.premises)):
+                    self._take(node, by_sign(goal, split.term))
+
+    def _begin(self, node: Node, cost: float, move: Move) -> None:
+        if cost > SAMPLING and not _may_hold(node.goal):
+            node.fresh.clear()
+        else:
+            self._draw(node, cost, move, iter(move.propose(node.goal)))
+
+    def _draw(self, node: Node, cost: float, move: Move, offers: Iterator[Offer]) -> None:
+        """The next offer of one move, passing over those with a subgoal that fails at a sample point."""
+        if offer := next((offer for offer in offers if offer.replace or all(map(_may_hold, offer.subgoals))), None):
+            insort(node.begun, (cost + move.again * bool(offer.subgoals), move, offers), key=lambda entry: entry[0])
+            self._take(node, offer)
+
+    def _take(self, node: Node, offer: Offer) -> None:
+        node.branches.append(Branch(offer, [*map(self.node, offer.subgoals)]))
+        if offer.replace:
+            node.fresh.clear()
+
+    def _justify(self, node: Node, branch: Branch) -> None:
+        node.branches.remove(branch)
+        proofs = [each.proof for each in branch.nodes if each.proof]
+        shown = branch.offer.justify(*proofs)
+        node.proof = replace(shown, hints=(*branch.offer.hints, *(hint for proof in proofs for hint in proof.hints)))
+        node.goal.case.learn(shown.theorem)
+
+
+def _may_hold(goal: Goal) -> bool:
+    return goal.case.may_hold(goal.formula)

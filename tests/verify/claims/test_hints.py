@@ -1,0 +1,130 @@
+"""A hint is advice: it can find a proof, but it can neither make one up nor hide a counterexample."""
+
+import json
+import re
+
+import pytest
+
+import verify
+from proofs.claims import ClaimError, parse
+from proofs.prover.hints import read_hints
+from proofs.prover.numerics import Numerics
+from proofs.prover.outcomes import Failure
+from proofs.prover.proving import outcomes
+from tests.shares import one_in
+from verify.claims.sides import Objections, Proven, attempts
+from verify.cli.main import main
+
+
+def messages(claim, *hints):
+    statement = parse(*claim.split("|"))
+    return list(attempts(statement, (), hints=read_hints(hints, statement)))
+
+
+def outcome(claim, *hints):
+    return messages(claim, *hints)[-1]
+
+
+def objections(claim, *hints):
+    return [message for message in messages(claim, *hints) if isinstance(message, Objections)][-1].texts
+
+
+GIBBS = "a*log(x/a) + b*log(y/b) + c*log(z/c) <= x + y + z - a - b - c | a>0, b>0, c>0, x>0, y>0, z>0"
+# A claim, its hints, and words that show in the proof only if the hints were followed.
+HINTED = [
+    (GIBBS, [f"use log-bounds with u = {ratio}" for ratio in ("x/a", "y/b", "z/c")], "(log-bounds)"),
+    ("log(x) <= x - 1 | x > 0", ["differentiate x"], "mean value"),
+    ("log(x) <= x - 1 | x > 0", ["let s = log(x)"], "Change the variable"),
+    ("exp(x) > x", ["split x > 0"], "Take the case"),
+    ("2**n >= n + 1 | n >= 0 | n", ["induct n"], "induction"),
+    ("x**y + y**x >= 0 | x > 0, y > 0", ["have x**y > 0"], ""),
+    ("log(1 + x)**2 <= exp(2*x) | x > 0", ["have 0 < log(1 + x) < x < exp(x)"], ""),
+]
+
+
+@pytest.mark.parametrize(("claim", "hints", "words"), one_in(2, HINTED))
+def test_a_hint_is_followed_and_comes_back_with_the_proof(claim, hints, words):
+    proven = outcome(claim, *hints)
+    assert isinstance(proven, Proven), proven
+    assert words in " ".join(step.text for step in proven.steps)
+    assert {hint.split()[0] for hint in hints} <= {hint.split()[0] for hint in proven.hints}
+    assert isinstance(outcome(claim, *proven.hints), Proven)
+
+
+@pytest.mark.parametrize(
+    "hints",
+    [
+        ["have exp(x) >= 1 + x + x**2/2"],
+        ["have x > 0", "differentiate x"],
+        ["have 1 < 0"],
+        ["let s = sqrt(x)"],
+        ["let s = log(x)"],
+        ["let s = x**2", "have x > 0"],
+        ["split log(x) > 0"],
+        ["use log-bounds with u = x", "use square-root with u = x"],
+        ["induct x"],
+    ],
+    ids=", ".join,
+)
+def test_no_hint_proves_a_false_claim(hints, monkeypatch):
+    """The claim holds just where x >= 0. There are no sample points, so only the kernel stands in the way."""
+    monkeypatch.setattr("proofs.prover.search.BUDGET", 2_500)
+    statement = parse("exp(x) >= 1 + x + x**2/2")
+    *_, last = outcomes(statement, Numerics(), hints=read_hints(hints, statement))
+    assert isinstance(last, Failure)
+
+
+def test_a_false_step_is_reported_and_the_claim_is_still_proved(capsys):
+    assert main(["claim", "exp(x) > x", "--hint", "have exp(x) > 1 + 2*x", "--json"]) == 0
+    (objection,) = json.loads(capsys.readouterr().out)["false_hints"]
+    assert objection.startswith("`have exp(x) > 1 + 2*x` is false at x = 1:")
+
+
+def test_a_step_is_judged_in_the_letters_and_cases_before_it():
+    assert objections("log(x) < x | x > 0", "let s = log(x)", "have s > 0")[0].startswith(
+        "`have s > 0` is false at x ="
+    )
+    assert not objections("exp(x) > x", "split x > 0", "have exp(x) > 1")
+
+
+@pytest.mark.thorough
+def test_a_step_that_fails_between_the_sample_points_is_found_out():
+    assert "is false at x =" in objections("exp(x) > 0 | x > 0", "have log(x) < 10")[0]
+
+
+@pytest.mark.parametrize(
+    ("hint", "cause"),
+    [
+        ("", "begins no hint"),
+        ("prove x > 0", '"prove" begins no hint'),
+        ("have", "write it as have FORMULA"),
+        ("have x^2 > 0", "hint 1, column 2"),
+        ("have y > 0", "y is no variable of the claim"),
+        ("let x = x + 1", "a new letter"),
+        ("let s", "write it as let s = TERM"),
+        ("use log-bound", "did you mean log-bounds"),
+        ("use log-bounds with x = 1", "log-bounds has no variable x; its variables are u"),
+        ("use log-bounds with u = 1, u = 2", "u has two values"),
+        ("use log-bounds u = x", "write it as use NAME"),
+        ("differentiate x + 1", "with one variable"),
+        (3, "expected text"),
+    ],
+)
+def test_a_hint_that_cannot_be_read_is_bad_input(hint, cause):
+    with pytest.raises(ClaimError, match=re.escape(cause)):
+        read_hints([hint], parse("x > 0"))
+    with pytest.raises(verify.InputError):
+        verify.claim("x > 0", hints=[hint])
+
+
+def test_a_failure_tells_the_open_case_and_the_proved_one():
+    failure = outcome("exp(x) >= 1 + x + x**2/2", "split x >= 0")
+    assert failure.shown_where == ("x >= 0",)
+    assert failure.stuck == ("exp(x) >= 1 + x + x**2/2, where x < 0",)
+
+
+def test_the_open_goals_are_told_before_the_search_ends(monkeypatch):
+    monkeypatch.setattr("proofs.prover.proving.SECONDS_BETWEEN_REPORTS", 0)
+    early = messages("log(x) <= x - 1 | x > 0")[0]
+    assert (early.is_final, early.stuck) == (False, ("log(x) <= x - 1",))
+    assert read_hints([early.suggestion], parse("log(x) <= x - 1", "x > 0"))
