@@ -176,7 +176,10 @@ def value(term, point):
             factors = range(int(mp.ceil(value(first, point))), int(mp.floor(value(last, point))) + 1)
             return mp.fprod(as_function(f, point)(mp.mpf(k)) for k in factors)
         case "integral", (f, *ends):
-            return mp.quad(as_function(f, point), [end_value(end, point) for end in ends])
+            area, error = mp.quad(as_function(f, point), [end_value(end, point) for end in ends], error=True)
+            if ROUNDING * abs(area) < error < abs(area):  # as in a narrow peak; it would seem to differ from the truth
+                raise TooLarge
+            return area
         case "diff", (f, x):
             with mp.workdps(200):
                 slope = mp.diff(as_function(f, point), value(x, point), h=mp.mpf("1e-45"))

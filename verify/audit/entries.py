@@ -8,6 +8,7 @@ from typing import Any
 
 from proofs.claims import Claim
 from proofs.kernel.terms import Term
+from proofs.prover.hints import Hint
 from verify.audit.results import Source, Verdict
 
 
@@ -34,6 +35,7 @@ class Entry:
     claim: Claim | None = None
     lemmas: tuple[str, ...] = ()
     theorems: tuple[str, ...] = ()
+    hints: tuple[Hint, ...] = ()
     assume: bool = False
     printed: str = ""
     value: Term | None = None

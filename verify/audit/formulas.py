@@ -5,6 +5,7 @@ discharges it, or leaves the claim conditional.
 """
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 
@@ -23,7 +24,9 @@ def decide(entry: Entry, earlier: Mapping[str, Row], seconds: Fraction, seed: in
     lemmas = {name: earlier[name] for name in entry.lemmas}
     granted = {name: row.formal for name, row in lemmas.items() if row.formal and not row.has_fault}
     unproved = {name: row.rests_on or (name,) for name, row in lemmas.items() if row.verdict != "proved"}
-    brief = Brief(entry.theorems, granted, frozenset(unproved), entry.assume, seed)
+    withheld = [name for name in lemmas if name not in granted]
+    hints = tuple(hint for hint in entry.hints if not (hint.move == "use" and hint.name in withheld))
+    brief = Brief(entry.theorems, granted, frozenset(unproved), entry.assume, seed, hints)
     try:
         result, race = decided(entry.claim, brief, partial(in_turn, worker=worker, seconds=seconds), seconds)
     except InputError as error:
@@ -31,14 +34,16 @@ def decide(entry: Entry, earlier: Mapping[str, Row], seconds: Fraction, seed: in
     assumes = race.proven.assumes if race.proven else ()
     if result.verdict == "proved":
         rests_on = tuple(dict.fromkeys(root for name in assumes for root in unproved.get(name, ())))
-        return _proved(result, assumes, rests_on)
-    if result.witness is not None or result.undefined_at is not None:
-        return _faulty(result, assumes)
-    remarks = [f"It cannot use {name}, which is at fault." for name in lemmas if name not in granted]
-    # The result's reason has said so already if the prover ran out of time.
-    sides = Side if Side.PROVER in race.finished else [Side.REFUTER]
-    remarks += [ending for side in sides if (ending := how_stopped(race, side, seconds))]
-    return _open(result, entry.assume, remarks)
+        outcome = _proved(result, assumes, rests_on)
+    elif result.witness is not None or result.undefined_at is not None:
+        outcome = _faulty(result, assumes)
+    else:
+        remarks = [f"It cannot use {name}, which is at fault." for name in withheld]
+        # The result's reason has said so already if the prover ran out of time.
+        sides = Side if Side.PROVER in race.finished else [Side.REFUTER]
+        remarks += [ending for side in sides if (ending := how_stopped(race, side, seconds))]
+        outcome = _open(result, entry.assume, remarks)
+    return replace(outcome, text=" ".join([outcome.text, *(f"The hint {text}." for text in result.false_hints)]))
 
 
 def _point(point: Written) -> str:
@@ -67,6 +72,7 @@ def _open(result: ClaimResult, is_assumed: bool, remarks: Sequence[str]) -> Outc
     examples = f"{passed:,} example{'s' * (passed != 1)}"
     sentences = ["It is assumed, and was only searched." if is_assumed else f"It is not proved: {result.reason}."]
     sentences += [f"The proof stuck at {goal}." for goal in result.stuck]
+    sentences += [f'A hint worth trying is "{result.suggestion}".'] if result.suggestion else []
     sentences += remarks
     sentences += [f"It held in {examples}, and failed in none." if passed else "No example was decided."]
     sentences += [f"{result.undecided:,} more could not be decided."] * bool(passed and result.undecided)

@@ -3,7 +3,7 @@
 import os
 import re
 import tomllib
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from difflib import get_close_matches
@@ -17,6 +17,7 @@ from proofs import registry
 from proofs.claims import ClaimError, read, read_expression
 from proofs.claims.definitions import define
 from proofs.claims.names import Definition
+from proofs.prover.hints import read_hints
 from verify.audit.entries import Entry, Paper
 from verify.audit.results import VERDICTS, Source
 from verify.certified.errors import InputError
@@ -33,7 +34,8 @@ _TOP = ("title", "source", "define", "claim", "number", "table")
 _COMMON = dict.fromkeys(("id", "section", "where", "text", "note", "expect"), _TEXT) | {"main": _FLAG, "omits": _LIST}
 _OPTIONS = dict.fromkeys((*ROLES, "rtol", "decimal", "encoding", "sheet", "digits"), _TEXT) | {"fill": _FLAG}
 _KEYS = {
-    "claim": {"statement": _TEXT, "given": _LIST, "integers": _LIST, "using": _LIST, "assume": _FLAG, "timeout": _TEXT},
+    "claim": {"statement": _TEXT, "assume": _FLAG, "timeout": _TEXT}
+    | dict.fromkeys(("given", "integers", "using", "hints"), _LIST),
     "number": {"value": _TEXT, "printed": _TEXT, "timeout": _TEXT},
     "table": {"file": _TEXT, **_OPTIONS, "prior": _LIST},
 }
@@ -179,7 +181,8 @@ def _entry(
         return _number(entry, fields["value"], defined)
     claim = read(fields["statement"], fields.get("given"), fields.get("integers"), defined)
     entry = replace(entry, claim=claim, formula=claim.wording, given=", ".join(fields.get("given", ())))
-    return _using(entry, fields.get("using", ()), prefix, earlier)
+    entry = _using(entry, fields.get("using", ()), prefix, earlier)
+    return _hinted(entry, fields["hints"], prefix, defined, earlier) if fields.get("hints") else entry
 
 
 def _using(entry: Entry, using: Collection[str], prefix: str, earlier: Mapping[str, Entry]) -> Entry:
@@ -199,6 +202,24 @@ def _using(entry: Entry, using: Collection[str], prefix: str, earlier: Mapping[s
             advice = f"; did you mean {close[0]}?" if close else ""
             raise InputError(f"it uses {shown(name)}, which is neither an earlier claim nor a listed theorem{advice}")
     return replace(entry, lemmas=lemmas, theorems=theorems)
+
+
+def _hinted(
+    entry: Entry, texts: Sequence[str], prefix: str, defined: Mapping[str, Definition], earlier: Mapping[str, Entry]
+) -> Entry:
+    """An earlier claim that a hint uses is a lemma, as if `using` named it."""
+    if entry.assume:
+        raise InputError("an assumed claim is not proved, so it takes no hints; drop assume or hints")
+    assert entry.claim is not None
+    named = {word: earlier[prefix + word].claim for text in texts for word in text.split() if prefix + word in earlier}
+    claims = {name: claim.statement for name, claim in named.items() if claim}
+    hints, lemmas = [], list(entry.lemmas)
+    for hint in read_hints(texts, entry.claim.statement, defined, claims):
+        if hint.move == "use" and hint.name in claims:
+            hint = replace(hint, name=prefix + hint.name)
+            lemmas.append(hint.name)
+        hints.append(hint)
+    return replace(entry, hints=tuple(hints), lemmas=tuple(dict.fromkeys(lemmas)))
 
 
 def _number(entry: Entry, text: str, defined: Mapping[str, Definition]) -> Entry:

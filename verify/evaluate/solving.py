@@ -10,8 +10,6 @@ from verify.evaluate.cells import Side
 from verify.evaluate.judging import approximate
 from verify.evaluate.rulings import Point
 
-__all__ = ["linear", "narrowed", "solve"]
-
 AnySide = TypeVar("AnySide", bound=Side)
 
 

@@ -14,6 +14,7 @@ SUMMARY_LINES = 24
 # The most lines for an error, lines for another finding, and findings under a heading, from roomy to tight.
 BUDGETS = [(4, lines, SUMMARY_LINES) for lines in (4, 2, 1)] + [(2, 2, most) for most in (12, 8, 5)]
 BUDGETS += [(1, 1, most) for most in range(12, -1, -1)]
+CLAIM_KEYS = ("given", "integers", "witness", "steps", "enclosures", "hints")
 HOLDING = ("proved", "certified")
 
 
@@ -227,7 +228,7 @@ def _row_json(row: Row) -> dict[str, object]:
     if row.number:
         fields |= vars(row.number)
     if first.claim:
-        fields |= {name: getattr(first.claim, name) for name in ("given", "integers", "witness", "steps", "enclosures")}
+        fields |= {name: getattr(first.claim, name) for name in CLAIM_KEYS}
     if first.results:
         fields["results"] = [result_json(result) for result in first.results]
     return fields

@@ -1,6 +1,7 @@
 """What a search and a claim come to. The fields are the keys of their JSON."""
 
 from dataclasses import dataclass, field
+from importlib import import_module
 from typing import Literal
 
 from proofs.registry import Step
@@ -122,6 +123,9 @@ class ClaimResult:
         point = ", ".join(f"{name} = {value}" for name, value in (self.witness or {}).items())
         outcome = f"{self.verdict} at {point}" if point else self.verdict
         return f"<{outcome}: {self.statement}{f'; {self.reason}' if self.reason else ''}>"
+
+    def _repr_html_(self) -> str:
+        return str(import_module("verify.report.notebook").claim_html(self))
 
     def __bool__(self) -> bool:
         # Otherwise `assert claim(...)` would pass for a refuted claim.

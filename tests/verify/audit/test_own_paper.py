@@ -12,6 +12,7 @@ from pathlib import Path
 import mpmath
 import pytest
 
+from verify import InputError
 from verify.audit import Audit, Row, audit
 from verify.audit.results import Outcome, Settings
 from verify.cli.main import main
@@ -131,3 +132,34 @@ def test_each_formula_is_shown_as_it_was_read(paper):
         ("certified", "Integral(s**2, (s, 0, 1))"),
     ]
     assert full_text(result).count("Read as: ") == 3
+
+
+def test_hints_use_definitions_and_earlier_claims(paper):
+    given = "a > 0, b > 0, c > 0"
+    path = paper(
+        '[define]\n"gap(x)" = "x - 1 - log(x)"\n',
+        {"id": "tangent", "statement": "log(x) <= x - 1", "given": "x > 0"},
+        re.findall(r"^```toml\n(.*?)^```", (DOCS / "papers.md").read_text(encoding="utf-8"), re.M | re.S)[1],
+        {"id": "borrowed", **BORROWED, "assume": True, "timeout": 1},
+        {"id": "wrong", "statement": "log(x) < x - 1", "given": "x > 0"},
+        {"id": "step", "statement": "exp(2*t) + 8*t**3 != 5", "given": "t > 0", "hints": "use borrowed with x = 2*t"},
+        {"id": "misled", "statement": "a*b*c > 0", "given": given, "hints": ["use wrong", "have gap(a) > 1"]},
+    )
+    rows = {each.id: each for each in audit(path, jobs=1).rows}
+    assert [rows[name].verdict for name in ("three-logs", "step", "misled")] == ["proved", "conditional", "proved"]
+    assert rows["step"].rests_on == ("borrowed",)
+    assert "`have a - 1 - log(a) > 1` is false at a = " in rows["misled"].evidence[0].text
+
+
+@pytest.mark.parametrize(
+    ("fields", "cause"),
+    [
+        ({"hints": ["use later"]}, "claim 'first': hint 1: .*later"),
+        ({"hints": ["use first"]}, "hint 1: .*first"),
+        ({"hints": ["split x > 1", "have y > 0"]}, "hint 2: y is no variable"),
+        ({"hints": ["split x > 1"], "assume": True}, "takes no hints"),
+    ],
+)
+def test_a_bad_hint_is_refused_before_any_proof(paper, fields, cause):
+    with pytest.raises(InputError, match=cause):
+        audit(paper({"id": "first", "statement": "x*x >= 0", **fields}, {"id": "later", "statement": "x*x >= 0"}))
