@@ -9,10 +9,12 @@ from verify.certified.levels import Sigma
 from verify.certified.value import Certified
 from verify.families import Binomial, NegativeBinomial, NoSolution, Poisson
 from verify.families.comparison import compare
+from verify.families.p_values import Paired, test
 
 if TYPE_CHECKING:
     from verify.claims.deciding import claim
     from verify.claims.expressions import value_of
+    from verify.families.designs import design
     from verify.tables import check
     from verify.testing import paper_tests
 
@@ -20,6 +22,7 @@ if TYPE_CHECKING:
 _LAZY = {
     "check": "verify.tables",
     "claim": "verify.claims.deciding",
+    "design": "verify.families.designs",
     "value_of": "verify.claims.expressions",
     "paper_tests": "verify.testing",
 }
@@ -32,13 +35,16 @@ __all__ = [
     "InputError",
     "NegativeBinomial",
     "NoSolution",
+    "Paired",
     "Poisson",
     "Sigma",
     "Undecided",
     "check",
     "claim",
     "compare",
+    "design",
     "paper_tests",
+    "test",
     "value_of",
 ]
 

@@ -1,6 +1,7 @@
 """Densities and masses as real numbers, and the logarithms of these and of tails."""
 
 import math
+from collections import defaultdict
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
@@ -60,6 +61,25 @@ class Density(Real):
             return None
         gammas = math.prod(map(_rising, self.above), start=mpq(1)) / math.prod(map(_rising, self.below))
         return root * Fraction(int(gammas.numerator), int(gammas.denominator))
+
+    def coincides(self, other: Real) -> bool:
+        """Two masses of one distribution have a short quotient, however long each is, if their counts are close."""
+        if not isinstance(other, Density) or len(self.above + other.below) != len(self.below + other.above):
+            return Real.coincides(self, other)
+        tops, bottoms = (
+            sorted(map(Fraction, shapes)) for shapes in (self.above + other.below, self.below + other.above)
+        )
+        pairs = list(zip(tops, bottoms, strict=True))
+        if any((top - bottom) % 1 or abs(top - bottom) > MAX_EXACT_TERMS for top, bottom in pairs):
+            return Real.coincides(self, other)
+        exponents: defaultdict[Rational, Rational] = defaultdict(int)
+        for sign, density in (1, self), (-1, other):
+            for base, exponent in density.powers:
+                exponents[base] += sign * exponent
+        for top, bottom in pairs:
+            for step in range(int(abs(top - bottom))):
+                exponents[min(top, bottom) + step] += 1 if top > bottom else -1
+        return Density(tuple(exponents.items()), decay=self.decay - other.decay).rational() == 1
 
     def _size_bits(self) -> int:
         """The log2 of a bound on the terms of the logarithm."""

@@ -14,6 +14,7 @@ from verify.certified.value import Certified, certify
 from verify.cli.options import AsJson, Digits
 from verify.distributions.continuous import F, Normal, StudentT, chi_square
 from verify.distributions.discrete import BinomialCounts, Counts, NegativeBinomialCounts, PoissonCounts
+from verify.distributions.hypergeometric import HypergeometricCounts
 from verify.distributions.shifted import Shifted
 from verify.report.console import counted, progress, show, show_json
 from verify.report.dist import value_json
@@ -49,6 +50,7 @@ READERS = {
     "binomial": Reader(2, (), "10 0.3", lambda n, p: BinomialCounts(inputs.count(n, "N"), inputs.probability(p, "P"))),
     "poisson": Reader(1, (), "2.5", lambda mean: PoissonCounts(inputs.shape(mean, "MEAN", zero_allowed=True))),
     "negative-binomial": Reader(2, (), "3 0.25", _negative_binomial),
+    "hypergeometric": Reader(3, (), "52 13 5", lambda *sizes: HypergeometricCounts(*map(inputs.count, sizes, "MnN"))),
 }
 # Shorter names that people know from other libraries.
 OTHER_NAMES = {
@@ -56,6 +58,7 @@ OTHER_NAMES = {
     "chisq": "chi2",
     "chi-square": "chi2",
     "binom": "binomial",
+    "hypergeom": "hypergeometric",
     "nbinom": "negative-binomial",
 }
 
@@ -90,6 +93,7 @@ def command(
       beta A B    gamma SHAPE [--rate R]    normal [--mean M --sd S]
       t DF        chi2 DF                   f D1 D2
       binomial N P    poisson MEAN    negative-binomial K P
+      hypergeometric POPULATION MARKED DRAWS
 
     \b
     Examples:

@@ -5,24 +5,24 @@ from typing import Annotated
 import typer
 
 from verify.certified.errors import InputError
-from verify.certified.inputs import shown
+from verify.certified.inputs import shape, shown
 from verify.cli.options import AsJson, Digits
 from verify.cli.sample_options import (
     AlphaText,
     LevelText,
-    MethodText,
+    MethodTexts,
     PerText,
-    PriorText,
+    PriorTexts,
     SigmaText,
     TailsText,
     parse_per,
-    parse_prior,
+    parse_priors,
     parse_tails,
 )
 from verify.families import FAMILIES, Poisson, Sample
-from verify.families.summary import Unanswered, count_parts, summarise
+from verify.families.summary import Unanswered, count_parts, side_by_side, summarise
 from verify.report.console import progress, show, show_json
-from verify.report.interval import interval_json, interval_text
+from verify.report.interval import interval_json, interval_text, side_by_side_text
 
 USAGE = {
     "binomial": "SUCCESSES TRIALS",
@@ -34,8 +34,9 @@ USAGE = {
 def command(
     family: Annotated[str, typer.Argument(metavar="FAMILY", help="binomial, poisson or negative-binomial.")],
     numbers: Annotated[list[str] | None, typer.Argument(metavar="NUMBERS", help="What was observed.")] = None,
-    method: MethodText = None,
-    prior: PriorText = None,
+    method: MethodTexts = None,
+    prior: PriorTexts = None,
+    background: Annotated[str, typer.Option(metavar="B", help="The Poisson count expected with no signal.")] = "0",
     alpha: AlphaText = None,
     level: LevelText = None,
     sigma: SigmaText = None,
@@ -47,7 +48,7 @@ def command(
     """Give a sample's exact interval, and that of any other method, every digit proved.
 
     With a prior, also give the credible interval, which of its ends lie inside the exact one, the point estimates,
-    and the extra observations that the prior is worth.
+    and the extra observations that the prior is worth. Several methods or priors are set side by side.
 
     \b
     Samples:
@@ -60,31 +61,38 @@ def command(
       any       jeffreys, uniform, either with -pinned; hpd
       binomial  wilson, wilson-cc, prop.test, wald, wald-cc, agresti-coull,
                 plus-four, logit, probit, cloglog, likelihood-ratio, mid-p,
-                jeffreys-modified
-      poisson   byar, wald, log-wald, score, likelihood-ratio, mid-p
+                jeffreys-modified, blaker, sterne, feldman-cousins
+      poisson   byar, wald, log-wald, score, likelihood-ratio, mid-p,
+                blaker, sterne, feldman-cousins
 
     \b
     Examples:
       verify interval binomial 3 10 --method wilson --per 100
       verify interval binomial 5 10 --prior uniform
       verify interval poisson 3 1250.5 --tails 0,0.05
+      verify interval poisson 0 --background 3 --method feldman-cousins
     """
-    sample, chosen_prior = _read_sample(family, numbers or []), parse_prior(prior)
+    sample, methods, priors = read_sample(family, numbers or []), method or [], parse_priors(prior)
     chosen_tails, scale = parse_tails(alpha, level, sigma, tails), parse_per(per)
-    name = "exact" if method is None else method
-    with progress("Certifying", count_parts(chosen_prior)) as advance:
-        summary = summarise(sample, chosen_prior, chosen_tails, digits, advance, name, scale)
-    if as_json:
-        show_json(interval_json(summary))
+    expected = shape(background, "--background", zero_allowed=True)
+    is_alone = len(methods) <= 1 and len(priors) <= 1
+    if is_alone:
+        choices = [(next(iter(methods), "exact"), next(iter(priors), None))]
     else:
-        show(interval_text(summary))
-    if isinstance(summary.comparison, Unanswered):
+        choices = [("credible" if name is None else name, own) for name, own in side_by_side(methods, priors)]
+    with progress("Certifying", sum(count_parts(own) for _, own in choices)) as advance:
+        each = [summarise(sample, own, chosen_tails, digits, advance, name, scale, expected) for name, own in choices]
+    if as_json:
+        show_json(interval_json(each[0]) if is_alone else {"each": list(map(interval_json, each))})
+    else:
+        show(interval_text(each[0]) if is_alone else side_by_side_text(each))
+    if isinstance(each[0].comparison, Unanswered):
         # The exact interval has been shown, but a prior that gives no posterior is bad input.
-        raise InputError(summary.comparison.reason)
-    return 3 if summary.undecided else 0
+        raise InputError(each[0].comparison.reason)
+    return 3 if any(summary.undecided for summary in each) else 0
 
 
-def _read_sample(name: str, numbers: list[str]) -> Sample:
+def read_sample(name: str, numbers: list[str]) -> Sample:
     family = FAMILIES.get(name.lower().replace("_", "-"))
     if family is None:
         raise InputError(f"the family is {shown(name)}; use binomial, poisson or negative-binomial")

@@ -18,7 +18,21 @@ from typer.core import TyperCommand, TyperOption
 
 from verify.certified.errors import InputError, Undecided
 
-COMMANDS = ("audit", "interval", "compare", "coverage", "dist", "prove", "search", "claim", "eval", "check", "plot")
+COMMANDS = (
+    "audit",
+    "interval",
+    "compare",
+    "coverage",
+    "test",
+    "design",
+    "dist",
+    "prove",
+    "search",
+    "claim",
+    "eval",
+    "check",
+    "plot",
+)
 HELP = """Certified binomial and Poisson intervals, and machine-checked statements about them.
 
 \b

@@ -15,6 +15,11 @@ PriorText = Annotated[
     typer.Option("--prior", metavar="PRIOR", help="uniform, jeffreys, haldane, or two parameters such as 0.5,0.5."),
 ]
 MethodText = Annotated[str | None, typer.Option("--method", metavar="NAME", help="The interval's method.")]
+PriorTexts = Annotated[
+    list[str] | None,
+    typer.Option("--prior", metavar="PRIOR", help="uniform, jeffreys, haldane, or a pair such as 0.5,0.5. Repeatable."),
+]
+MethodTexts = Annotated[list[str] | None, typer.Option("--method", metavar="NAME", help="A method. Repeatable.")]
 Pinned = Annotated[bool, typer.Option("--pinned", help="Pin credible ends to 0 and 1 at x = 0 and x = N.")]
 PerText = Annotated[str | None, typer.Option("--per", metavar="K", help="Multiply the results by K: 100 for percent.")]
 AlphaText = Annotated[str | None, typer.Option("--alpha", metavar="A", help="Both tails together, split equally.")]
@@ -43,6 +48,10 @@ def parse_tails(alpha: str | None, level: str | None, sigma: str | None, tails: 
 
 def parse_prior(text: str | None) -> Prior | None:
     return _pair(text, "--prior", "0.5,0.5") if text is not None and "," in text else text
+
+
+def parse_priors(texts: list[str] | None) -> list[Prior]:
+    return [parse_prior(text) or text for text in texts or ()]
 
 
 def parse_per(text: str | None) -> Fraction:

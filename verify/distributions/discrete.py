@@ -2,6 +2,7 @@
 
 import math
 from abc import abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -34,8 +35,12 @@ class Counts(Distribution[Fraction]):
     def density(self, x: Fraction) -> Real:
         if x.denominator != 1 or x < 0:
             return ZERO
-        mean, variance, _ = self._cumulants()
+        mean, variance, _ = self.cumulants()
         return self._mass(x.numerator) if variance else ONE if x == mean else ZERO
+
+    def from_count(self, count: int, direction: int) -> Real:
+        """The probability of this count, or of one beyond it: above for a direction of 1, and below for -1."""
+        return self.tail(Fraction(count - (direction > 0)), direction > 0)
 
     @abstractmethod
     def _tail(self, count: int, upper: bool) -> Real: ...
@@ -45,7 +50,7 @@ class Counts(Distribution[Fraction]):
         """Asked only where the variance is not 0."""
 
     @abstractmethod
-    def _cumulants(self) -> tuple[Fraction, Fraction, Fraction]:
+    def cumulants(self) -> tuple[Fraction, Fraction, Fraction]:
         """The mean, the variance, and the third cumulant over the variance."""
 
     def _lower_end(self) -> Real:
@@ -56,7 +61,7 @@ class Counts(Distribution[Fraction]):
 
         Newton's method on the tail's logarithm proposes each count, and only a proved comparison moves the bracket.
         """
-        mean, variance, _ = self._cumulants()
+        mean, variance, _ = self.cumulants()
         if not variance:
             return Exact(mean)
         end = self._upper_end().exact
@@ -77,7 +82,7 @@ class Counts(Distribution[Fraction]):
 
     def _guess(self, level: Fraction, upper: bool) -> int:
         """By Cornish and Fisher's expansion, which for a large variance is within a count or two."""
-        mean, variance, skew = self._cumulants()
+        mean, variance, skew = self.cumulants()
         with working_precision(int(mean + variance).bit_length() + SEARCH_GUARD_BITS):
             z = normal_isf(ball(level)) * (1 if upper else -1)
             return _ceiling(ball(mean) - 0.5 + z * ball(variance).sqrt() + ball(skew) * (z * z - 1) / 6)
@@ -113,7 +118,7 @@ class BinomialCounts(Counts):
             return ZERO
         return Density(((self.p, count), (1 - self.p, failures)), (self.trials + 1,), (count + 1, failures + 1))
 
-    def _cumulants(self) -> tuple[Fraction, Fraction, Fraction]:
+    def cumulants(self) -> tuple[Fraction, Fraction, Fraction]:
         mean = self.trials * self.p
         return mean, mean * (1 - self.p), 1 - 2 * self.p
 
@@ -131,7 +136,7 @@ class PoissonCounts(Counts):
     def _mass(self, count: int) -> Real:
         return Density(((self.mean, count),), below=(count + 1,), decay=self.mean)
 
-    def _cumulants(self) -> tuple[Fraction, Fraction, Fraction]:
+    def cumulants(self) -> tuple[Fraction, Fraction, Fraction]:
         return self.mean, self.mean, Fraction(1)
 
 
@@ -149,9 +154,23 @@ class NegativeBinomialCounts(Counts):
         powers = (self.p, self.successes), (1 - self.p, count)
         return Density(powers, (self.successes + count,), (self.successes, count + 1))
 
-    def _cumulants(self) -> tuple[Fraction, Fraction, Fraction]:
+    def cumulants(self) -> tuple[Fraction, Fraction, Fraction]:
         mean = self.successes * (1 - self.p) / self.p
         return mean, mean / self.p, 2 / self.p - 1
+
+
+def first_where(holds: Callable[[int], bool], guess: int, low: int, high: int | None = None) -> int:
+    """The least number from `low` at which a condition holds, as it does from there on. It is taken to hold at `high`.
+
+    The steps double away from the guess, so the work grows with the logarithm of the guess's error.
+    """
+    number, step = guess, 1
+    while low != high:
+        if number < low or (high is not None and number >= high):
+            number = low if high is None else (low + high) // 2 if step > 1 else min(max(number, low), high - 1)
+        low, high, number = (low, number, number - step) if holds(number) else (number + 1, high, number + step)
+        step *= 2
+    return low
 
 
 def _ceiling(value: arb) -> int:

@@ -8,6 +8,7 @@ from verify.certified.inputs import Number, digit_count
 from verify.certified.levels import Sigma
 from verify.certified.value import certify
 from verify.families.extra import extra_observations
+from verify.families.methods.catalog import above_background
 from verify.families.methods.names import method_called
 from verify.families.observation import Observation, Pair, Prior
 from verify.families.results import Containment, Estimates, ExtraObservations, Interval, mean, mode
@@ -34,13 +35,32 @@ class Sample(Observation):
         method: str = "exact",
         *,
         prior: Prior | None = None,
+        background: Number = 0,
         alpha: Alpha | None = None,
         level: Number | Sigma | None = None,
         digits: int = 30,
     ) -> Interval:
-        """The interval by any named method, such as "wilson". Only "hpd" and "credible" take a prior."""
+        """The interval by any named method, such as "wilson". Only "hpd" and "credible" take a prior.
+
+        With a `background`, an expected count, it is for the rate of a Poisson signal above that.
+        """
         chosen = method_called(method, self.name, None if prior is None else self.read_prior(prior))
-        return chosen.ends(self, read_tails(alpha, level)).certify(digit_count(digits))
+        ends = above_background(chosen, self, background).ends(self, read_tails(alpha, level))
+        return ends.certify(digit_count(digits))
+
+    def holes(
+        self,
+        method: str,
+        *,
+        background: Number = 0,
+        alpha: Alpha | None = None,
+        level: Number | Sigma | None = None,
+        digits: int = 30,
+    ) -> list[Interval]:
+        """The stretches within an interval, such as Blaker's, that its own test rejects."""
+        chosen, tails = above_background(method_called(method, self.name), self, background), read_tails(alpha, level)
+        chosen.check(tails)
+        return [hole.certify(digit_count(digits)) for hole in chosen.holes(self, tails)]
 
     def estimates(self, prior: Prior, *, digits: int = 30) -> Estimates:
         """The maximum likelihood estimate, and the posterior's mean, mode and median."""

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import partial
 from typing import TypeVar
@@ -12,7 +12,7 @@ from verify.certified.distributions import Beta, Gamma
 from verify.certified.errors import InputError, Undecided
 from verify.certified.inputs import digit_count
 from verify.families.extra import MATCHES, extra_observations
-from verify.families.methods.catalog import METHODS, Method
+from verify.families.methods.catalog import METHODS, Credible, Method, above_background
 from verify.families.methods.names import method_called, takes_prior
 from verify.families.results import Containment, Estimates, ExtraObservations, Interval
 from verify.families.sample import Pair, Prior, Sample
@@ -39,8 +39,9 @@ class Comparison:
     posterior: Beta | Gamma
     credible: Interval | Unanswered
     containment: Containment | Unanswered
-    estimates: Estimates | Unanswered
-    extra: dict[str, ExtraObservations | Unanswered]
+    # Neither is given for a signal above a background.
+    estimates: Estimates | Unanswered | None = None
+    extra: dict[str, ExtraObservations | Unanswered] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -54,18 +55,30 @@ class Summary:
     interval: Interval | Unanswered
     prior: Pair | None = None
     comparison: Comparison | Unanswered | None = None
+    background: Fraction = Fraction(0)
+    holes: list[Interval] | Unanswered = field(default_factory=list)
 
     @property
     def undecided(self) -> bool:
-        parts: list[object] = [self.exact, self.interval]
+        parts: list[object] = [self.exact, self.interval, self.holes]
         if isinstance(found := self.comparison, Comparison):
             parts += [found.credible, found.containment, found.estimates, *found.extra.values()]
         return any(isinstance(part, Unanswered) and part.undecided for part in parts)
 
 
+def side_by_side(methods: Sequence[str], priors: Sequence[Prior]) -> list[tuple[str | None, Prior | None]]:
+    """Each method, with each prior if it takes one. If none does, each prior stands for its credible interval."""
+    choices: list[tuple[str | None, Prior | None]] = []
+    for method in methods:
+        choices += [(method, prior) for prior in priors if takes_prior(method)] or [(method, None)]
+    if not any(map(takes_prior, methods)):
+        choices += [(None, prior) for prior in priors]
+    return list(dict.fromkeys(choices)) or [(None, None)]
+
+
 def count_parts(prior: Prior | None) -> int:
     """How many times `summarise` advances."""
-    return 2 if prior is None else 5 + len(MATCHES)
+    return 3 if prior is None else 6 + len(MATCHES)
 
 
 def summarise(
@@ -76,11 +89,13 @@ def summarise(
     advance: Callable[[int], None],
     method: str = "exact",
     per: Fraction = Fraction(1),
+    background: Fraction = Fraction(0),
 ) -> Summary:
     """The ends and the estimates are multiplied by `per`."""
     pair = None if prior is None else sample.read_prior(prior)
     chosen = method_called(method, sample.name, pair if takes_prior(method) else None)
-    chosen_ends = chosen.ends(sample, tails)
+    signal = partial(above_background, sample=sample, background=background)
+    chosen_ends = signal(chosen).ends(sample, tails)
     digits = digit_count(digits)
 
     def attempt(compute: Callable[[], T]) -> T | Unanswered:
@@ -91,26 +106,31 @@ def summarise(
         finally:
             advance(1)
 
-    exact_ends = sample.exact_ends(tails)
+    exact_ends = signal(METHODS[sample.name][0]).ends(sample, tails)
     exact = attempt(partial(exact_ends.times(per).certify, digits))
     is_exact = chosen == METHODS[sample.name][0]
     interval = attempt(lambda: exact if is_exact else chosen_ends.times(per).certify(digits))
-    summary = Summary(sample, tails, digits, per, exact, chosen, interval, pair)
+    holes = attempt(lambda: [hole.times(per).certify(digits) for hole in signal(chosen).holes(sample, tails)])
+    summary = Summary(sample, tails, digits, per, exact, chosen, interval, pair, background=background, holes=holes)
     if pair is None:
         return summary
     try:
         posterior = sample.posterior(pair)
     except InputError as error:
         return replace(summary, comparison=Unanswered(str(error), undecided=False))
-    credible_ends = sample.credible_ends(pair, tails)
-    extra = partial(extra_observations, sample, pair, tails, digits=min(digits, EXTRA_DIGITS))
+    credible_ends = signal(Credible("credible", pair)).ends(sample, tails)
     comparison = Comparison(
         posterior,
         attempt(partial(credible_ends.times(per).certify, digits)),
         attempt(partial(credible_ends.within, exact_ends)),
-        attempt(lambda: _scaled(sample.estimates(pair, digits=digits), per)),
-        {match: attempt(partial(extra, match)) for match in MATCHES},
     )
+    if not background:
+        extra = partial(extra_observations, sample, pair, tails, digits=min(digits, EXTRA_DIGITS))
+        comparison = replace(
+            comparison,
+            estimates=attempt(lambda: _scaled(sample.estimates(pair, digits=digits), per)),
+            extra={match: attempt(partial(extra, match)) for match in MATCHES},
+        )
     return replace(summary, comparison=comparison)
 
 

@@ -66,7 +66,7 @@ def read_tails(alpha: Alpha | None = None, level: Number | Sigma | None = None) 
         return _read_pair(alpha)
     if isinstance(alpha, Sigma):
         return _split(alpha)
-    total = _read_share(alpha, "alpha")
+    total = read_share(alpha, "alpha")
     if total == 1:
         raise InputError("alpha is 1, which leaves no interval; it must be less than 1, such as 0.05")
     return _split(total)
@@ -93,13 +93,13 @@ def _split(total: Level) -> Tails:
 
 
 def _read_level(value: Number) -> Fraction:
-    level = _read_share(value, "level")
+    level = read_share(value, "level")
     if level == 0:
         raise InputError("level is 0, which leaves no interval; it must be more than 0, such as 0.95")
     return level
 
 
-def _read_share(value: Number, name: str) -> Fraction:
+def read_share(value: Number, name: str) -> Fraction:
     """A probability, which may be written as a percentage."""
     if isinstance(value, str) and value.rstrip().endswith("%"):
         percent = number(value.rstrip().removesuffix("%"), name)
@@ -117,7 +117,7 @@ def _read_pair(pair: tuple[Number | Sigma, ...] | list[Number | Sigma]) -> Tails
     if len(pair) != 2:
         raise InputError(f"alpha has {len(pair)} tails; give two, the lower and the upper, such as (0.01, 0.04)")
     low, high = (
-        tail if isinstance(tail, Sigma) else _read_share(tail, name)
+        tail if isinstance(tail, Sigma) else read_share(tail, name)
         for tail, name in zip(pair, ("alpha1", "alpha2"), strict=True)
     )
     if not _sum_is_below_one(low, high):

@@ -13,7 +13,8 @@ from verify.certified.real import Exact
 from verify.certified.value import certify
 from verify.families import Binomial, Containment, Estimates, ExtraObservations, Interval, Poisson, Sample, Tails
 from verify.families.extra import MATCHES
-from verify.families.methods.catalog import METHODS
+from verify.families.methods.catalog import METHODS, Credible, HighestDensity, Method
+from verify.families.observation import Observation
 from verify.families.sample import Pair
 from verify.families.summary import Comparison, Summary, Unanswered
 from verify.report.console import columns, wrap
@@ -28,29 +29,74 @@ INDENT = 2
 
 def interval_text(summary: Summary) -> str:
     comparison = summary.comparison
-    heading = [f"{_sample_text(summary.sample)}; {level_text(summary.tails, summary.per)}"]
+    heading = [_heading(summary)]
     is_exact = summary.method == METHODS[summary.sample.name][0]
     intervals = {"exact": summary.exact} | ({} if is_exact else {summary.method.name: summary.interval})
     if summary.prior is not None:
         heading.append(f"Prior: {_prior_text(summary.sample, summary.prior)}")
     if not isinstance(comparison, Comparison):
-        return "\n\n".join(["\n".join(heading), intervals_text(intervals, summary.digits)])
-    heading.append(f"Posterior: {distribution_text(comparison.posterior)}")
+        return "\n\n".join(["\n".join(heading), intervals_text(intervals, summary.digits), *_remarks([summary])])
+    cut = ", for signal and background together, cut off at the background" if summary.background else ""
+    heading.append(f"Posterior: {distribution_text(comparison.posterior)}{cut}")
     sections = [
         "\n".join(heading),
         intervals_text(intervals | {"credible": comparison.credible}, summary.digits),
+        *_remarks([summary]),
         containment_text(comparison.containment),
-        _estimates_text(comparison.estimates, summary.digits),
-        _extra_text(comparison.extra),
     ]
+    if comparison.estimates is not None:
+        sections += [_estimates_text(comparison.estimates, summary.digits), _extra_text(comparison.extra)]
     return "\n\n".join(sections)
+
+
+def side_by_side_text(summaries: list[Summary]) -> str:
+    first = summaries[0]
+    intervals = {
+        method_label(one.method, one.sample): one.interval
+        for one in summaries
+        if one.method != METHODS[one.sample.name][0]
+    }
+    positions = [
+        f"{method_label(one.method, one.sample)}: {containment_text(one.comparison.containment)}"
+        for one in summaries
+        if isinstance(one.comparison, Comparison) and isinstance(one.method, Credible)
+    ]
+    sections = [_heading(first), intervals_text({"exact": first.exact} | intervals, first.digits), *_remarks(summaries)]
+    return "\n\n".join(filter(None, [*sections, "\n".join(positions)]))
+
+
+def method_label(method: Method, sample: Observation) -> str:
+    """Among several, a prior goes by its name if it has one."""
+    if isinstance(method, Credible | HighestDensity):
+        for name, pair in sample.priors.items():
+            if pair == method.prior:
+                return name + method.name.rpartition(")")[2]
+    return method.name
+
+
+def _heading(summary: Summary) -> str:
+    background = f", background {exact_text(summary.background)}" if summary.background else ""
+    return f"{sample_text(summary.sample)}{background}; {level_text(summary.tails, summary.per)}"
+
+
+def _remarks(summaries: list[Summary]) -> list[str]:
+    remarks = []
+    for one in summaries:
+        if isinstance(one.holes, Unanswered):
+            remarks.append(_reason(f"Holes in {one.method.name}", one.holes))
+        elif one.holes:
+            holes = ", and ".join(f"from {low} to {high}" for low, high in one.holes)
+            remarks.append(wrap(f"The {one.method.name} interval has a hole: its test rejects the values {holes}."))
+    if summaries[0].background and isinstance(exact := summaries[0].exact, Interval) and not exact.high:
+        remarks.append(wrap("The count is too low even for the background alone, so the exact interval is empty."))
+    return remarks
 
 
 def level_text(tails: Tails, per: Fraction) -> str:
     return f"level {tails.describe()}" + ("" if per == 1 else f"; per {exact_text(per)}")
 
 
-def _sample_text(sample: Sample) -> str:
+def sample_text(sample: Sample) -> str:
     count, size = sample.observed
     if isinstance(sample, Binomial):
         return f"Binomial: {count} of {size}"
@@ -120,7 +166,7 @@ def interval_json(summary: Summary) -> dict[str, Any]:
     sample, comparison, digits = summary.sample, summary.comparison, summary.digits
     unanswered: dict[str, str] = {}
 
-    def part(name: str, found: T | Unanswered, render: Callable[[T], dict[str, Any]]) -> dict[str, Any] | None:
+    def part(name: str, found: T | Unanswered, render: Callable[[T], Any]) -> Any:
         if isinstance(found, Unanswered):
             unanswered[name] = found.reason
             return None
@@ -135,7 +181,10 @@ def interval_json(summary: Summary) -> dict[str, Any]:
         "exact": part("exact", summary.exact, ends_json),
         "method": summary.method.name,
         "interval": part("interval", summary.interval, ends_json),
+        "holes": part("holes", summary.holes, lambda holes: list(map(ends_json, holes))),
     }
+    if summary.background:
+        result["background"] = exact_text(summary.background)
     if summary.prior is not None:
         result["prior"] = dict(zip(sample.prior_names, map(exact_text, summary.prior), strict=True))
     if isinstance(comparison, Unanswered):
@@ -145,6 +194,9 @@ def interval_json(summary: Summary) -> dict[str, Any]:
             "posterior": fields_json(comparison.posterior),
             "credible": part("credible", comparison.credible, ends_json),
             "containment": part("containment", comparison.containment, containment_json),
+        }
+    if isinstance(comparison, Comparison) and comparison.estimates is not None:
+        result |= {
             "estimates": part("estimates", comparison.estimates, lambda found: _estimates_json(found, digits)),
             "extra_observations": {
                 match: part(f"extra_observations.{match}", found, _extra_json)

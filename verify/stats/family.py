@@ -72,6 +72,8 @@ class Family:
     ) -> None:
         self.name, self._build, self._shape_count = name, build, len(shapes)
         self.domains = shapes | {shift: SHIFTS[shift][0] for shift in shifts}
+        # Each parameter that counts a part of another, and so may not exceed it.
+        self.wholes: dict[str, str] = {}
         self.parameters = [_parameter(shape) for shape in shapes] + [_parameter(s, SHIFTS[s][1]) for s in shifts]
         self.cdf, self.logcdf = Method(self, "cdf", point, CDF), Method(self, "logcdf", point, _log_of(CDF))
         self.sf, self.logsf = Method(self, "sf", point, SF), Method(self, "logsf", point, _log_of(SF))
@@ -131,6 +133,11 @@ class Method:
             if digits and not holds.all():  # a certified value cannot be NaN
                 raise InputError(f"{name} must be {domain.words}, not {_shown(array[~holds][0])}")
             is_valid &= holds
+        by_name = dict(zip(self.domains, arrays, strict=True))
+        for part, whole in self.family.wholes.items():
+            is_valid &= by_name[part] <= by_name[whole]
+            if digits and not is_valid.all():
+                raise InputError(f"{part} must be at most {whole}")
         cases = numpy.broadcast(is_valid, *arrays)
         results = (self._evaluate(digits, *case) if valid else math.nan for valid, *case in cases)
         return numpy.fromiter(results, object if digits else float).reshape(shape)[()]

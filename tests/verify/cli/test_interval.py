@@ -151,16 +151,29 @@ def test_coverage(capsys):
     assert answer(capsys, "coverage binomial 10 --prior jeffreys --at 0.3 --digits 4")["coverage"] == "0.9244"
 
 
+def test_several_priors_and_methods_give_what_each_gives_alone(capsys):
+    choices = "--method wilson", "--prior jeffreys", "--prior 2,1"
+    for line, key in ("interval binomial 3 10", "interval"), ("coverage poisson 1 4 --digits 4", "mean_width"):
+        each = answer(capsys, f"{line} {' '.join(choices)}")["each"]
+        alone = [answer(capsys, f"{line} {choice}") for choice in choices]
+        assert [one[key] for one in each] == [one.get("credible", one[key]) for one in alone]
+
+
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
-        ("interval binomial 3 10 --method blaker", "the binomial methods are"),
+        ("interval binomial 3 10 --method witting", "the binomial methods are"),
         ("interval binomial 3 10 --per 0", "--per must be positive"),
         ("interval binomial 0 10 --method haldane", "improper"),
         ("compare binomial 3 10 4", "X1 N1 X2 N2"),
         ("compare normal 1 2 3 4", "use binomial or poisson"),
         ("compare binomial 3 10 4 10 --digits 0", "digits"),
-        ("coverage poisson 10", "computed for binomial"),
+        ("coverage negative-binomial 10", "computed for binomial and poisson"),
+        ("coverage poisson 5 2", "smaller first"),
+        ("coverage poisson 1e9", "up to 10,000 counts"),
+        ("interval binomial 3 10 --background 1", "only a Poisson count"),
+        ("test binomial 3 10 4", "X1 N1 X2 N2"),
+        ("test normal 3 10", "binomial, poisson or paired"),
         ("coverage binomial 10 --at 2", "--at must be between"),
     ],
 )

@@ -8,12 +8,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from verify import Binomial, InputError, Sigma
-from verify.certified.real import ONE, ZERO
+from verify import Binomial, InputError, Poisson, Sigma
+from verify.certified.real import ZERO
+from verify.certified.value import certify
 from verify.families import read_tails
-from verify.families.coverage import coverage, lowest_coverage, worst_case
+from verify.families.coverage import coverage, coverage_at, lowest_coverage, worst_case
+from verify.families.means import MeanCoverage, mean_width
 from verify.families.methods.catalog import METHODS, Method
 from verify.families.methods.names import method_called
+from verify.families.pieces import Procedure
 from verify.families.region import largest_contained_r
 
 
@@ -60,7 +63,7 @@ def test_each_method_agrees_with_a_scan(method, n, alpha):
         p = np.array(points)[:, None]
         return (stats.binom.pmf(x, n, p) * ((lows <= p) & (p <= highs))).sum(axis=1)
 
-    lowest, where = map(float, worst_case(n, method_called(method, "binomial"), read_tails(alpha), 12))
+    lowest, where = map(float, worst_case(Procedure(method_called(method, "binomial"), read_tails(alpha), n), 12))
     beside = np.concatenate([lows * (1 - 1e-14), highs * (1 + 1e-14), np.linspace(0, 1, 2001), [1e-200, 1 - 1e-16]])
     assert lowest == pytest.approx(scan(beside[(beside > 0) & (beside < 1)]).min(), abs=1e-9)
     around = np.clip([where * (1 - 1e-14), where * (1 + 1e-14)], 1e-200, 1 - 1e-16)
@@ -77,7 +80,7 @@ class Gapped(Method):
     missing: tuple
 
     def end(self, sample, tail, upper):
-        return ONE if upper and sample.successes not in self.missing else ZERO
+        return sample.support.high if upper and sample.observed[0] not in self.missing else ZERO
 
 
 @pytest.mark.parametrize("missing", [(1,), (3, 4), (2, 7), (1, 5, 8), (2, 4, 6)])
@@ -86,9 +89,61 @@ def test_the_lowest_coverage_may_lie_inside_a_piece(missing):
         return 1 - stats.binom.pmf(missing, 10, np.atleast_1d(p)[:, None]).sum(axis=1)
 
     grid = np.linspace(0, 1, 20_001)
-    lowest, where = map(float, worst_case(10, Gapped("gapped", missing), read_tails(), 12))
+    lowest, where = map(float, worst_case(Procedure(Gapped("gapped", missing), read_tails(), 10), 12))
     assert (lowest, where) == pytest.approx((covered(grid).min(), grid[covered(grid).argmin()]), abs=1e-4)
     assert lowest == pytest.approx(covered(where)[0], abs=1e-13)
+
+
+@pytest.mark.parametrize(
+    ("trials", "method", "alpha"),
+    [
+        (7, "wilson", 0.05),
+        (1, "wald", 0.05),
+        (None, "exact", 0.05),
+        (None, "log-wald", 1e-4),
+        (None, "gamma(2, 0.5)", (0, 0.1)),
+        (None, "wald", (0.1, 0)),
+    ],
+)
+def test_the_lowest_and_the_means_agree_with_a_scan(trials, method, alpha):
+    low, high = (Fraction(1, 2), Fraction(12)) if trials is None else (Fraction(0), Fraction(1))
+    chosen = method_called(method, "binomial" if trials else "poisson")
+    procedure, x = Procedure(chosen, read_tails(alpha), trials, low, high), np.arange((trials or 70) + 1)
+    samples = [Binomial(k, trials) if trials else Poisson(k) for k in x]
+    lows, highs = np.array([sample.interval(method, alpha=alpha, digits=17) for sample in samples], float).T
+    edges = np.unique(np.clip([*lows, *highs, *np.linspace(0, 12, 200)], float(low), float(high)))
+    nodes, weights = np.polynomial.legendre.leggauss(6)
+
+    def masses(points):
+        return stats.binom.pmf(x, trials, points[:, None]) if trials else stats.poisson.pmf(x, points[:, None])
+
+    def covered(points):
+        return (masses(points) * ((lows <= points[:, None]) & (points[:, None] <= highs))).sum(axis=1)
+
+    points = (edges[:-1, None] + np.diff(edges)[:, None] * (1 + nodes) / 2).ravel()
+    shares = (np.diff(edges)[:, None] * weights / 2).ravel() / float(high - low)
+    assert float(certify(MeanCoverage(procedure), 12)) == pytest.approx(shares @ covered(points), abs=1e-12)
+    assert float(certify(mean_width(procedure), 12)) == pytest.approx(shares @ masses(points) @ (highs - lows))
+    beside = np.concatenate([edges[1:] - 1e-12, edges[:-1] + 1e-12])
+    assert float(worst_case(procedure, 12).lowest) == pytest.approx(covered(beside).min(), abs=1e-9)
+    assert float(certify(coverage_at(procedure, high / 4), 12)) == pytest.approx(
+        covered(np.array([float(high) / 4]))[0]
+    )
+
+
+@pytest.mark.parametrize("method", METHODS["poisson"], ids=lambda method: method.name)
+def test_a_large_poisson_count_has_its_ends_within_a_factor_of_two(method):
+    for alpha in "0.98", "1e-9":
+        procedure = Procedure(method, read_tails(alpha), None)
+        low, high = procedure.ends(count := procedure.first_regular)
+        assert low.side(Fraction(count, 2)) == 1 == -high.side(Fraction(2 * count))
+
+
+def test_a_poisson_coverage_may_be_lowest_inside_a_piece():
+    lowest, where = worst_case(Procedure(Gapped("gapped", (1,)), read_tails(), None, Fraction(0), Fraction(1, 2)), 9)
+    assert (float(lowest), where) == (pytest.approx(1 - 0.5 * np.exp(-0.5)), 0.5)
+    lowest, where = worst_case(Procedure(Gapped("gapped", (3,)), read_tails(), None, Fraction(0), Fraction(5)), 9)
+    assert (float(lowest), float(where)) == pytest.approx((1 - stats.poisson.pmf(3, 3), 3))
 
 
 def test_an_end_too_small_to_write_out():

@@ -5,8 +5,7 @@ from fractions import Fraction
 import pytest
 
 from verify import Beta, Binomial, Gamma, InputError, NegativeBinomial, NoSolution, Poisson, Sigma
-from verify.families import Containment, Tails, read_tails
-from verify.families import coverage as coverage_module
+from verify.families import Containment, Tails, pieces, read_tails
 from verify.families.coverage import coverage, lowest_coverage
 from verify.families.extra import _changes, square_root_coefficient
 from verify.families.results import mode
@@ -100,7 +99,7 @@ def test_levels_at_their_boundaries():
 
 
 def test_the_limit_on_trials(monkeypatch):
-    monkeypatch.setattr(coverage_module, "MAX_TRIALS", 4)
+    monkeypatch.setattr(pieces, "MAX_TRIALS", 4)
     assert lowest_coverage(4) > "0.95"
     with pytest.raises(InputError, match="up to 4 trials"):
         lowest_coverage(5)

@@ -14,7 +14,7 @@ from verify import Beta, Binomial, InputError, NegativeBinomial, Poisson, Sigma
 from verify.certified.precision import bounds
 from verify.certified.real import Infinity, compare
 from verify.families import Tails, read_tails
-from verify.families.methods.catalog import METHODS, Approximation
+from verify.families.methods.catalog import METHODS, Approximation, Inverted
 from verify.families.methods.names import method_named_in, methods_called
 
 COUNTS = st.integers(1, 25).flatmap(
@@ -108,7 +108,11 @@ def test_the_highest_density_interval_has_its_level_and_no_higher_density_outsid
     assert abs(gap) < 1e-20
 
 
-@pytest.mark.parametrize(("family", "method"), EVERY, ids=lambda value: getattr(value, "name", value))
+@pytest.mark.parametrize(
+    ("family", "method"),
+    [pytest.param(*case, marks=pytest.mark.thorough) if isinstance(case[1], Inverted) else case for case in EVERY],
+    ids=lambda value: getattr(value, "name", value),
+)
 def test_extreme_samples_and_levels_are_decided_and_each_side_agrees_with_the_ball(family, method):
     big = 10**18
     samples = {

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from verify.certified.errors import InputError
 from verify.certified.inputs import exact_text, shape, shown
-from verify.families.methods.catalog import METHODS, Credible, HighestDensity, Method
+from verify.families.methods.catalog import METHODS, PLAIN_FELDMAN_COUSINS, Credible, HighestDensity, Method
 from verify.families.methods.contrasts import CONTRASTS, ConditionalRates, Contrast
 from verify.families.observation import Pair
 
@@ -51,6 +51,10 @@ _ONE_SAMPLE = _inverted(
         "profile": "profile profilelikelihood",
         "profile-adjusted": "profileadjusted",
         "mid-p": _MID_P,
+        "blaker": "blaker blakers",
+        "sterne": "sterne sternes minlike",
+        "feldman-cousins": "feldmancousins feldmanandcousins fc",
+        "feldman-cousins-plain": "feldmancousinsplain",
         "jeffreys": "jeffreys jeffrey jeff",
         "uniform": "uniform bayeslaplace laplace",
         "flat": "flat",
@@ -114,6 +118,7 @@ _COMMON_WORDS = frozenset(
         "pearson",
         "ac",
         "cp",
+        "fc",
         "lr",
         "likelihood",
         "likelihoodratio",
@@ -138,6 +143,8 @@ def methods_called(text: str, family: str) -> tuple[Method, ...]:
     plain = "".join(word for word in words if word not in _PINNING_WORDS)
     name = _ONE_SAMPLE.get(plain) or _ONE_SAMPLE.get(plain.removeprefix("exact").removesuffix("exact"))
     known = {method.name: method for method in METHODS[family]} | {"exact": METHODS[family][0]}
+    if family == "poisson":
+        known[PLAIN_FELDMAN_COUSINS.name] = PLAIN_FELDMAN_COUSINS
     if is_shortest and (not plain or plain in _ANY_PRIOR):
         name = "jeffreys"
     if name in ("jeffreys", "uniform", "flat") and ending:

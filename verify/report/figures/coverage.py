@@ -12,8 +12,9 @@ from verify.certified.inputs import Number
 from verify.certified.levels import Sigma
 from verify.certified.real import Exact
 from verify.families import Prior, Tails, read_tails
-from verify.families.coverage import choose_method, pieces, probability
+from verify.families.coverage import choose_method
 from verify.families.methods.catalog import METHODS, Method
+from verify.families.pieces import Procedure, pieces, probability
 from verify.families.tails import Alpha
 from verify.report.figures.common import BLUE, GREY, ORANGE, coordinate, finish, prior_label, read_trials
 
@@ -57,7 +58,7 @@ def draw_coverage(
 def _curve(trials: int, method: Method, tails: Tails) -> tuple[list[float], list[float]]:
     """Points along each piece, its two ends among them, so that the jumps are drawn where they are."""
     proportions, heights = [], []
-    for piece in pieces(trials, method, tails):
+    for piece in pieces(Procedure(method, tails, trials)):
         start, stop = Fraction(coordinate(piece.start)), Fraction(coordinate(piece.stop))
         steps = max(1, ceil(POINTS * (stop - start)))
         for step in range(steps + 1):
