@@ -1,6 +1,6 @@
 """The smallest single-arm trials that tell a response rate p1 from p0: in one stage, and Simon's in two.
 
-Doubles rule out nearly every two-stage design, under the error bound of docs/method.md. Exact fractions decide the rest.
+Doubles rule out most two-stage designs, under the error bound of docs/method.md. Exact fractions decide the rest.
 """
 
 from collections.abc import Iterator

@@ -1,5 +1,7 @@
 """Intervals that invert a test, against that test's p-value in doubles on a fine grid."""
 
+from fractions import Fraction
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -36,6 +38,9 @@ def assert_is_the_accepted_set(sample, method, alpha, background=0):
     means = np.concatenate([np.linspace(background, trials or 60, 701) + 1e-7, edges - 1e-9, edges + 1e-9])
     means = means[(means > background) & (means < (trials or 60))]
     assert (np.diff(edges) >= 0).all()
+    for end in low, high:
+        near = [Fraction(f"{float(end) * scale:.12f}") for scale in (0.5, 0.9, 0.99, 1.01, 1.1, 2)]
+        assert [end.recipe.side(number) for number in near] == [(end > number) - (end < number) for number in near]
     assert ((p_values(method, x, means, trials, background) > alpha) == np.searchsorted(edges, means) % 2).all()
 
 

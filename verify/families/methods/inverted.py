@@ -92,6 +92,19 @@ class Flank(Defined):
         return self._end
 
     def side(self, number: Fraction) -> int:
+        """A table's ends are seldom near this one, and then need no search for it."""
+        if self.direction * (number - self._inner) < 0:
+            return self.direction
+        if self.direction * (number - self._start.mean) > 0:
+            return -self.direction
+        if number not in (self._inner, self._start.mean):
+            cut = self._cut(number, round(2 * abs(number - self.count)), 1, self._start.distance)
+            # A tie at this very mean is left out, so that the means just beyond it are accepted too.
+            if self._exceeds(cut, cut, cut.distance + 1) > 0:
+                return self.direction
+            beyond = self._stretches(self._start, cut, MAX_DEPTH)
+            if self._exceeds(cut, cut, cut.distance) < 0 and not any(is_accepted for _, is_accepted in beyond):
+                return -self.direction
         return self._end.side(number)
 
     def __reduce__(self) -> tuple[object, ...]:
@@ -101,14 +114,21 @@ class Flank(Defined):
     def _end(self) -> Real:
         return next(self.edges())
 
+    @property
+    def _inner(self) -> Fraction:
+        return max(Fraction(self.count), self.least)
+
+    @cached_property
+    def _start(self) -> Cut:
+        outer = self._outermost(self._inner)
+        return self._cut(outer, round(2 * abs(outer - self.count)), 1, None)
+
     def edges(self) -> Iterator[Real]:
         """Going inwards: the end of the interval, and then the two edges of each hole."""
-        inner = max(Fraction(self.count), self.least)
-        outer = self._outermost(inner)
-        if outer == inner:
+        inner, start = self._inner, self._start
+        if start.mean == inner:
             yield Exact(inner)
             return
-        start = self._cut(outer, round(2 * abs(outer - self.count)), 1, None)
         stop = Cut(inner, self.test.counts(inner), floor(inner) + 1 - self.count)
         has_entered = False
         for is_accepted, group in groupby(self._stretches(start, stop, MAX_DEPTH), key=lambda stretch: stretch[1]):
