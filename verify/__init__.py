@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from verify.claims.deciding import claim
     from verify.claims.expressions import value_of
     from verify.families.designs import design
+    from verify.solving.extremes import bound
+    from verify.solving.roots import solve
     from verify.tables import check
     from verify.testing import paper_tests
 
@@ -23,6 +25,8 @@ _LAZY = {
     "check": "verify.tables",
     "claim": "verify.claims.deciding",
     "design": "verify.families.designs",
+    "solve": "verify.solving.roots",
+    "bound": "verify.solving.extremes",
     "value_of": "verify.claims.expressions",
     "paper_tests": "verify.testing",
 }
@@ -39,11 +43,13 @@ __all__ = [
     "Poisson",
     "Sigma",
     "Undecided",
+    "bound",
     "check",
     "claim",
     "compare",
     "design",
     "paper_tests",
+    "solve",
     "test",
     "value_of",
 ]

@@ -42,7 +42,9 @@ def command(
     sigma: SigmaText = None,
     tails: TailsText = None,
     per: PerText = None,
+    equations: Annotated[bool, typer.Option("--equations", help="Also solve the ends' own equations.")] = False,
     digits: Digits = 15,
+    timeout: Annotated[str, typer.Option(metavar="SECONDS", help="When to give up on the equations.")] = "30",
     as_json: AsJson = False,
 ) -> int:
     """Give a sample's exact interval, and that of any other method, every digit proved.
@@ -75,6 +77,8 @@ def command(
     sample, methods, priors = read_sample(family, numbers or []), method or [], parse_priors(prior)
     chosen_tails, scale = parse_tails(alpha, level, sigma, tails), parse_per(per)
     expected = shape(background, "--background", zero_allowed=True)
+    if equations and expected:
+        raise InputError("--equations are Larsson's, which have no background; give one to verify solve instead")
     is_alone = len(methods) <= 1 and len(priors) <= 1
     if is_alone:
         choices = [(next(iter(methods), "exact"), next(iter(priors), None))]
@@ -82,14 +86,24 @@ def command(
         choices = [("credible" if name is None else name, own) for name, own in side_by_side(methods, priors)]
     with progress("Certifying", sum(count_parts(own) for _, own in choices)) as advance:
         each = [summarise(sample, own, chosen_tails, digits, advance, name, scale, expected) for name, own in choices]
+        found = interval_json(each[0]) if is_alone else {"each": list(map(interval_json, each))}
+        text, status = interval_text(each[0]) if is_alone else side_by_side_text(each), 0
+        if equations:  # Only these load sympy.
+            from verify.report.solving import routes_json, routes_text
+            from verify.solving.routes import second_routes
+
+            routes = second_routes(each, timeout)
+            found["equations"], text = list(map(routes_json, routes)), f"{text}\n\n{routes_text(routes)}"
+            verdicts = {route.agrees for route in routes}
+            status = 1 if False in verdicts else 3 if None in verdicts else 0
     if as_json:
-        show_json(interval_json(each[0]) if is_alone else {"each": list(map(interval_json, each))})
+        show_json(found)
     else:
-        show(interval_text(each[0]) if is_alone else side_by_side_text(each))
+        show(text)
     if isinstance(each[0].comparison, Unanswered):
         # The exact interval has been shown, but a prior that gives no posterior is bad input.
         raise InputError(each[0].comparison.reason)
-    return 3 if any(summary.undecided for summary in each) else 0
+    return status or (3 if any(summary.undecided for summary in each) else 0)
 
 
 def read_sample(name: str, numbers: list[str]) -> Sample:

@@ -26,6 +26,8 @@ COMMANDS = (
     "test",
     "design",
     "dist",
+    "solve",
+    "bound",
     "prove",
     "search",
     "claim",
@@ -105,9 +107,9 @@ def _run(arguments: list[str]) -> int:
 
         print("priorproof", version("priorproof"))
         return 0
-    if arguments[:1] == ["eval"]:
+    if arguments[:1] in (["eval"], ["bound"]):
         arguments = [f" {word}" if re.match(r"-(?!-|h$)", word) else word for word in arguments]
-    if arguments[:1] == ["claim"]:
+    if arguments[:1] in (["claim"], ["solve"]):
         # A formula that starts with a minus sign is no option.
         arguments = [f" {word}" if re.match(r"-(?!-).*[<>=≤≥≠]", word) else word for word in arguments]
     app = typer.Typer(add_completion=False, rich_markup_mode=None)

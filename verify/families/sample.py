@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from fractions import Fraction
+from typing import Any
 
 from verify.certified.inputs import Number, digit_count
 from verify.certified.levels import Sigma
@@ -61,6 +62,14 @@ class Sample(Observation):
         chosen, tails = above_background(method_called(method, self.name), self, background), read_tails(alpha, level)
         chosen.check(tails)
         return [hole.certify(digit_count(digits)) for hole in chosen.holes(self, tails)]
+
+    def equations(
+        self, prior: Prior | None = None, *, alpha: Alpha | None = None, level: Number | Sigma | None = None
+    ) -> tuple[Any, Any]:
+        """The sympy equations of the lower and the upper end: sums for the exact interval, integrals for a prior's."""
+        from verify.families.equations import end_equations  # sympy is slow to load
+
+        return end_equations(self, prior, read_tails(alpha, level))
 
     def estimates(self, prior: Prior, *, digits: int = 30) -> Estimates:
         """The maximum likelihood estimate, and the posterior's mean, mode and median."""

@@ -2,12 +2,12 @@ from dataclasses import replace
 
 import mpmath
 import pytest
-from scipy import stats
 
 from proofs.claims import read_expression
+from proofs.kernel.language import eq
+from proofs.kernel.terms import substitute, variable
 from verify.audit import audit, evidence
-from verify.audit.checks import equations
-from verify.audit.checks.equations import equation
+from verify.audit.checks import equations, identities
 from verify.audit.results import Settings
 from verify.audit.selection import select
 from verify.families import Binomial
@@ -17,13 +17,14 @@ SETTINGS = Settings(digits=15, seed=0)
 ITS_EQUATION = "binomial", "exact", "lower", "5", "10"
 
 
-def test_the_numbers_at_a_thousand_digits():
+@pytest.mark.parametrize("digits", [20, pytest.param(1000, marks=pytest.mark.thorough)])
+def test_the_numbers(digits):
     precision = mpmath.mp.prec
-    rows = audit("numbers", digits=1000).claims
+    rows = audit("numbers", digits=digits).claims
     wrong = {(row.number.printed, row.number.correction) for row in rows if row.verdict != "certified"}
     assert len(rows) == 40
     assert wrong == {("0.798", "0.789"), ("0.215", "0.216")}
-    assert sum(len(row.number.value) > 1000 for row in rows) == 36
+    assert sum(len(row.number.value) > digits for row in rows) == 36
     assert mpmath.mp.prec == precision
 
 
@@ -67,21 +68,15 @@ def test_the_equations_catch_a_wrong_count(monkeypatch):
     assert equations.extra(replace(RIGHT, printed="6"), SETTINGS, "binomial", "5", "10") == equations.DISAGREES
 
 
-@pytest.mark.parametrize(
-    ("family", "method", "side", "number", "expected"),
-    [
-        ("binomial", "uniform", "upper", 2, stats.beta.sf(0.4, 4, 8)),
-        ("binomial", "haldane", "lower", 3, stats.beta.cdf(0.4, 3, 7)),
-        ("binomial", "exact", "lower", 4, stats.binom.sf(2, 10, 0.4)),
-        ("binomial", "exact", "upper", 5, stats.binom.cdf(3, 10, 0.4)),
-        ("poisson", "uniform", "upper", 6, stats.gamma.sf(4, 4)),
-        ("poisson", "haldane", "lower", 7, stats.gamma.cdf(4, 3)),
-        ("poisson", "exact", "lower", 8, stats.poisson.sf(2, 4)),
-        ("poisson", "exact", "upper", 9, stats.poisson.cdf(3, 4)),
-    ],
-)
-def test_each_equation_against_scipy(family, method, side, number, expected):
-    mp = mpmath.MPContext()
-    found = equation(mp, family, method, side, 3, 10)
-    assert found.number == number
-    assert float(found.left(mp.mpf("0.4"))) == pytest.approx(expected, rel=1e-12)
+@pytest.mark.thorough
+@pytest.mark.parametrize("check", [identities.by_algebra, identities.by_mpmath])
+@pytest.mark.parametrize(("name", "slip"), [("binom-lower-tail-is-beta", "x"), ("poisson-upper-tail-is-gamma", "y")])
+def test_a_tail_identity_passes_its_second_checks_and_a_slip_does_not(check, name, slip):
+    (entry,) = select([name]).entries
+    statement = entry.claim.statement
+    left, right = statement.conclusion.args
+    slipped = replace(statement, conclusion=eq(left, substitute(right, {"n": variable("n") + variable(slip) / 10**60})))
+    wrong = replace(statement, conclusion=eq(left, substitute(right, {"n": variable("n") + 1})))
+    assert check(entry, SETTINGS).verdict == "tested"
+    claim = replace(entry.claim, statement=slipped if check is identities.by_mpmath else wrong)
+    assert check(replace(entry, claim=claim), SETTINGS).verdict == "undecided"
