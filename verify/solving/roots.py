@@ -203,8 +203,8 @@ class _Isolation:
             return parts(side, cut)
         # A root may lie exactly there, and not be provable as such. It is kept inside a cell.
         below, _, above = parts(side, cut)
-        *first, rest = parts(side, below.middle())
-        return [*first, *parts(rest, above.middle())]
+        *before, rest = parts(side, below.middle())
+        return [*before, *parts(rest, above.middle())]
 
     def _examine_point(self, side: Side, is_inside: Truth) -> None:
         point = side.middle()
