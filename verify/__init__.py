@@ -9,12 +9,12 @@ from verify.certified.levels import Sigma
 from verify.certified.value import Certified
 from verify.families import Binomial, NegativeBinomial, NoSolution, Poisson
 from verify.families.comparison import compare
-from verify.families.p_values import Paired, test
 
 if TYPE_CHECKING:
     from verify.claims.deciding import claim
     from verify.claims.expressions import value_of
     from verify.families.designs import design
+    from verify.families.p_values import Paired, test
     from verify.solving.extremes import bound
     from verify.solving.roots import solve
     from verify.tables import check
@@ -25,6 +25,8 @@ _LAZY = {
     "check": "verify.tables",
     "claim": "verify.claims.deciding",
     "design": "verify.families.designs",
+    "test": "verify.families.p_values",
+    "Paired": "verify.families.p_values",
     "solve": "verify.solving.roots",
     "bound": "verify.solving.extremes",
     "value_of": "verify.claims.expressions",

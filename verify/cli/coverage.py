@@ -58,10 +58,12 @@ def command(
     """
     trials, low, high, point = _read_range(family.lower(), numbers or [], at)
     chosen_tails, digits = parse_tails(alpha, level, sigma, tails), digit_count(digits)
-    procedures = [
-        Procedure(choose_method(trials, name, own, pinned), chosen_tails, trials, low, high)
+    # Beside priors, it is those that are pinned.
+    methods = [
+        choose_method(trials, name, own, pinned and (own is not None or not prior))
         for name, own in side_by_side(method or [], parse_priors(prior))
     ]
+    procedures = [Procedure(chosen, chosen_tails, trials, low, high) for chosen in methods]
     reports = []
     with progress("Certifying", len(procedures) if len(procedures) > 1 else None) as advance:
         for procedure in procedures:

@@ -15,6 +15,7 @@ from verify.distributions.hypergeometric import HypergeometricCounts
 from verify.families.discrete import Binomial, Poisson
 from verify.families.observation import HALF
 from verify.families.orderings import by_mass, by_tail, two_sided
+from verify.families.tails import read_share
 from verify.families.unconditional import barnard, boschloo
 
 ORDERINGS = {"minlike": by_mass, "blaker": by_tail}
@@ -109,7 +110,7 @@ def _under_null(first: Tested, second: Tested | None, null: Number | None) -> tu
             weight = exposure1 * (1 if null is None else inputs.shape(null, "null"))
             return BinomialCounts(y1 + y2, weight / (weight + exposure2)), y1
         case Binomial(x, n), None if null is not None:
-            return BinomialCounts(n, inputs.probability(null, "null")), x
+            return BinomialCounts(n, read_share(null, "null")), x
         case Poisson(y, exposure), None if null is not None:
             return PoissonCounts(exposure * inputs.shape(null, "null", zero_allowed=True)), y
         case Binomial() | Poisson(), None:

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from verify.certified.inputs import exact_text, number
 from verify.families.p_values import Paired, PValues, Tested
 from verify.report.console import columns
 from verify.report.interval import fields_json, sample_text
@@ -10,7 +9,7 @@ from verify.report.interval import fields_json, sample_text
 
 def p_values_text(first: Tested, second: Tested | None, null: str | None, found: PValues) -> str:
     heading = _tested_text(first) + ("" if second is None else f" against {_tested_text(second).partition(': ')[2]}")
-    parts = [heading, *([] if null is None else [f"null {exact_text(number(null, 'null'))}"]), f"{found.method} test"]
+    parts = [heading, *([] if null is None else [f"null {null}"]), f"{found.method} test"]
     rows = [
         [f"two-sided ({found.two_sided})", str(found.p)],
         ["less", str(found.less)],
@@ -29,7 +28,7 @@ def p_values_json(first: Tested, second: Tested | None, null: str | None, found:
     return {
         "family": first.name,
         "samples": [fields_json(sample) for sample in (first, second) if sample is not None],
-        "null": None if null is None else exact_text(number(null, "null")),
+        "null": null,
         "digits": found.p.digits,
         **{key: str(value) for key, value in found._asdict().items()},
     }

@@ -61,7 +61,7 @@ def bounds_text(found: Bounds) -> str:
     rows = []
     for key, extreme in ("least", found.least), ("greatest", found.greatest):
         if extreme is None:
-            rows.append([key, f"undecided: {found.unsettled[key]}"])
+            rows.append([key, "undecided", found.unsettled[key]])
         else:
             place = ", ".join(f"{name} = {text}" for name, text in _place(extreme).items())
             rows.append([key, str(extreme.value), f"{'towards' if extreme.approached else 'at'} {place}"])

@@ -1,6 +1,6 @@
-"""Sums of probabilities and integrals of Beta and Gamma densities as CDFs, whose slopes are plain at any size.
+"""Sums of probabilities and integrals of Beta, Gamma and normal densities as CDFs, whose slopes are plain at any size.
 
-Each becomes `where(conditions, CDFs, itself)`, and so keeps its value and its domain everywhere.
+Each becomes `where(conditions, CDFs, itself)`, and so keeps its value and its domain.
 """
 
 import operator
@@ -11,14 +11,17 @@ from functools import reduce
 
 from flint import fmpq, fmpq_poly
 
-from proofs.kernel.language import all_of, beta_cdf, beta_density, gamma_cdf, gamma_density, where
-from proofs.kernel.terms import Term, as_term, substitute, unbind, variable
+from proofs.kernel.functions import DEFINITIONS
+from proofs.kernel.language import all_of, beta_cdf, beta_density, gamma_cdf, gamma_density, sqrt, where
+from proofs.kernel.terms import Term, as_term, node, substitute, unbind, variable
 from proofs.letters import binomial_mass, poisson_mass
 from verify.certified.precision import working_precision
+from verify.evaluate.cells import Cell
 from verify.evaluate.enclosures import Enclosure, inexact
+from verify.evaluate.rulings import Truth
 from verify.evaluate.series import NoBound
 from verify.evaluate.tails import as_tails
-from verify.solving.surveys import at
+from verify.solving.surveys import SharpSurvey, at
 
 HALF = Fraction(1, 2)
 BITS = 128
@@ -28,7 +31,7 @@ PLAINER = {
     "poisson_pmf": poisson_mass,
     "beta_pdf": beta_density,
     "gamma_pdf": gamma_density,
-    "sqrt": lambda x: x**HALF,
+    **{op: DEFINITIONS[op] for op in ("sqrt", "norm_pdf")},
 }
 # The sides of 0 and of 1 on which a proportion lies.
 ABOVE_0, BELOW_1 = (Fraction(0), 1), (Fraction(1), -1)
@@ -42,13 +45,18 @@ def with_integrals_closed(term: Term) -> Term:
     return term
 
 
-def with_sums_closed(term: Term, name: str, inside: Fraction) -> Term:
-    """For a term in one variable. The forms found hold around the value `inside`, or else around one half."""
-    if term.op != "sum" or term.free != {name}:
-        return term if term.sort in "MP" else term.rebuilt(lambda arg: with_sums_closed(arg, name, inside))
-    for value in inside, HALF:
+def with_sums_closed(term: Term, box: Cell) -> Term:
+    """For each sum in one variable. A form is sought around the middle of the box, and then around one half."""
+    if term.op != "sum" or len(term.free) != 1:
+        return term if term.sort in "MP" else term.rebuilt(lambda arg: with_sums_closed(arg, box))
+    [name] = term.free
+    for value in box[name].middle(), HALF:
         with working_precision(BITS), suppress(ArithmeticError, NoBound):
-            return _closed_sum(term, name, value)
+            guarded = _closed_sum(term, name, value)
+            # The sum itself is slow to enclose, and is left out if no point of the box needs it.
+            with suppress(ArithmeticError):
+                return guarded.args[1] if SharpSurvey(box).truth(guarded.args[0]) is Truth.TRUE else guarded
+            return guarded
     return term
 
 
@@ -56,6 +64,8 @@ def _closed_integral(term: Term) -> Term:
     f, low, high = term.args
     t, body = unbind(f, term)
     powers = _Powers(body, t.name)
+    if powers.curve:
+        return _closed_normal(term, powers)
     a, b = (powers.exponents[side] + 1 for side in (ABOVE_0, BELOW_1))
     if low.sort != "R" or min(a, b) <= 0:
         raise NoBound
@@ -67,6 +77,18 @@ def _closed_integral(term: Term) -> Term:
         raise NoBound
     mass = beta_cdf(high, a, b) - beta_cdf(low, a, b)
     return where(all_of(*ordered, high <= 1), f(HALF) / beta_density(as_term(HALF), a, b) * mass, term)
+
+
+def _closed_normal(term: Term, powers: "_Powers") -> Term:
+    f, low, high = term.args
+    if powers.curve > 0 or powers.sides:
+        raise NoBound
+    mean, sd = -powers.slope / (2 * powers.curve), sqrt(-1 / (2 * powers.curve))
+    start, stop = (
+        node("norm_cdf", (end - mean) / sd) if end.sort == "R" else edge for end, edge in ((low, 0), (high, 1))
+    )
+    closed = f(mean) * sd / node("norm_pdf", 0) * (stop - start)
+    return where(low <= high, closed, term) if low.sort == high.sort else closed
 
 
 def _closed_sum(term: Term, name: str, inside: Fraction) -> Term:
@@ -91,10 +113,8 @@ def _closed_sum(term: Term, name: str, inside: Fraction) -> Term:
     tails, first_mass = _straightened(as_tails(index.name, body, first, last, value), name).args
     # The factor is constant if its logarithm has no slope, and is then taken from the one point.
     powers = _Powers(factor := f(first) / first_mass, name)
-    if (
-        powers.slope
-        or any(powers.exponents.values())
-        or any(side * (inside - root) <= 0 for root, side in powers.sides)
+    if any([powers.slope, powers.curve, *powers.exponents.values()]) or any(
+        side * (inside - root) <= 0 for root, side in powers.sides
     ):
         raise NoBound
     signs += [(variable(name) - root) * side > 0 for root, side in powers.sides]
@@ -102,10 +122,10 @@ def _closed_sum(term: Term, name: str, inside: Fraction) -> Term:
 
 
 class _Powers:
-    """A term as a constant, times exp(slope x), times powers of distances to roots; on one side of each root."""
+    """A term as a constant, times exp(slope x + curve x**2), times powers of distances on one side of roots."""
 
     def __init__(self, term: Term, name: str) -> None:
-        self.name, self.slope = name, Fraction(0)
+        self.name, self.slope, self.curve = name, Fraction(0), Fraction(0)
         self.exponents: defaultdict[tuple[Fraction, int], Fraction] = defaultdict(Fraction)
         self._read(term, Fraction(1))
         self.sides = set(self.exponents)
@@ -123,8 +143,9 @@ class _Powers:
                 self._read(right, power if term.op == "mul" else -power)
             case "pow", (base, exponent):
                 self._read(base, power * _rational(exponent))
-            case "exp", (exponent,) if line := _line(exponent, self.name):
-                self.slope += power * line[0]
+            case "exp", (exponent,):
+                _, slope, curve = _coefficients(exponent, self.name, 2)
+                self.slope, self.curve = self.slope + power * slope, self.curve + power * curve
             case op, args if op in PLAINER:
                 self._read(PLAINER[op](*args), power)  # type: ignore[operator]
             case _:
@@ -155,12 +176,18 @@ def _straightened(term: Term, name: str) -> Term:
 def _line(term: Term, name: str) -> tuple[Fraction, Fraction] | None:
     """The slope and the intercept."""
     with suppress(NoBound):
-        above, below = _ratio(term, name)
-        quotient, remainder = divmod(above, below)
-        if remainder.degree() < 0 and quotient.degree() <= 1:
-            slope, intercept = (Fraction(int(quotient[power].p), int(quotient[power].q)) for power in (1, 0))
-            return slope, intercept
+        intercept, slope = _coefficients(term, name, 1)
+        return slope, intercept
     return None
+
+
+def _coefficients(term: Term, name: str, degree: int) -> list[Fraction]:
+    """Of a polynomial of at most this degree, from the constant up."""
+    above, below = _ratio(term, name)
+    quotient, remainder = divmod(above, below)
+    if remainder.degree() >= 0 or quotient.degree() > degree:
+        raise NoBound
+    return [Fraction(int(quotient[power].p), int(quotient[power].q)) for power in range(degree + 1)]
 
 
 def _ratio(term: Term, name: str) -> tuple[fmpq_poly, fmpq_poly]:

@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from flint import arb
 
+from proofs.kernel.calculus import derivative, split_conditions
 from proofs.kernel.functions import DEFINITIONS
 from proofs.kernel.language import beta_cdf, exp, gamma, gamma_cdf, log, sqrt, where
-from proofs.kernel.terms import Term, as_term, node, variable
+from proofs.kernel.terms import Refused, Term, as_term, node, variable
 from verify.certified.errors import Undecided
 from verify.evaluate.cells import Cell, Side
 from verify.evaluate.enclosures import OPERATIONS, Enclosure, inexact, negate
@@ -145,6 +146,10 @@ class _Expansion:
                 return (1 + where(x < 0, -central, central)) / 2
             case op, args if op in DEFINITIONS:
                 return DEFINITIONS[op](*args)
+            case "diff", (f, x):
+                with suppress(Refused):
+                    conditions, result = split_conditions(derivative(f, x))
+                    return result.args[2] if all(map(self._holds, conditions)) else None
             case "floor", (x,):
                 level = next((value.rational for scale, value in self.series(x) if not scale), Fraction(0))
                 for whole in (floor(level), floor(level) - 1) if level is not None else ():

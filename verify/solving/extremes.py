@@ -92,9 +92,7 @@ def extremes(statement: Statement, digits: int) -> Bounds:
     """Of the left side of the conclusion."""
     region = Region.of(statement.conclusion.args[0], statement)
     fixed = {name: side.middle() for name, side in region.sides if side.is_point}
-    term = with_integrals_closed(substitute(region.term, fixed))
-    for name, side in region.sides:
-        term = with_sums_closed(term, name, side.middle())
+    term = with_sums_closed(with_integrals_closed(substitute(region.term, fixed)), region.box)
     found: dict[str, Extreme] = {}
     unsettled = {}
     for key, sign in ("least", -1), ("greatest", 1):

@@ -34,6 +34,7 @@ from verify.solving.surveys import at
 from verify.workers.limits import DEFAULT_TIMEOUT, within
 
 MOST_CELLS = 4000
+MOST_FAILURES = 12
 BITS = 128
 # A cell is given up once its ends share this many bits, or those of their distance from 1: 60 digits.
 FINEST_BITS = 200
@@ -91,7 +92,7 @@ def solution(statement: Statement, digits: int) -> Solution:
     fixed = {other: side.middle() for other, side in box.items() if other != name}
     written, *conditions = (substitute(part, fixed) for part in (left - right, *statement.conditions))
     summed = with_integrals_closed(written)
-    gap = with_sums_closed(summed, name, box[name].middle())
+    gap = with_sums_closed(summed, box)
     statement = Statement(eq(written, 0), tuple(conditions), (name,) if box[name].whole else ())
     return _Isolation(replace(Region.of(written, statement), term=gap), summed, name).solution(digits)
 
@@ -147,6 +148,8 @@ class _Isolation:
     def solution(self, digits: int) -> Solution:
         waiting = deque(with_ends_apart(self.region.box[self.name]))
         for _ in range(MOST_CELLS):
+            if len(self.signs) > MOST_FAILURES and set(self.signs.values()) == {None}:
+                raise Undecided("the equation could not be evaluated at any point that was tried")
             if waiting:
                 side = waiting.popleft()
                 with working_precision(BITS + 2 * _shared_bits(side)):

@@ -58,7 +58,10 @@ def test_polynomials(coefficients):
         ("gamma(x) == sqrt(pi)", "", ["0.500", "2.87"], True),
         ("beta_cdf(p, 2, 1) == 1e-300", "", ["1.00e-150"], True),
         ("Sum(binom_pmf(k, n, p), (k, 0, 5)) == 0.025", "n == 10", ["0.813"], True),
+        ("Integral(1/(1 + t**2), (t, 0, x)) == pi/3", "x < 9", ["1.73"], True),
         ("Integral(exp(-t**2), (t, 0, x)) == sqrt(pi)*erf(0.75)/2", "", ["0.750"], True),
+        ("Integral(norm_pdf((t - 1)/2)/2, (t, x, oo)) == 0.025", "", ["4.92"], True),
+        ("diff(x*exp(-x), x) == 0", "", ["1.00"], True),
         # Past 1 the integrand is no longer a density's.
         ("Integral(6*t*(1 - t), (t, 0, x)) == 1/2", "", ["0.500", "1.37"], True),
         ("Sum(binomial(3, k)*p**k*(1 - p)**(3 - k), (k, 2, 3)) == 1/2", "", ["-0.366", "0.500", "1.37"], True),
@@ -111,6 +114,11 @@ def test_an_end_at_an_edge_has_its_own_equation():
 def test_refusals(equation, message):
     with pytest.raises(InputError, match=message):
         solved(equation)
+
+
+def test_an_equation_that_cannot_be_evaluated():
+    with pytest.raises(Undecided, match="could not be evaluated"):
+        solved("Limit((1 + x/n)**n, n, oo) == 2", "x > 0")
 
 
 def test_the_time_limit():

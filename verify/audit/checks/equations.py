@@ -51,8 +51,8 @@ def extra(entry: Entry, settings: Settings, family: str, x: str, n: str) -> Outc
     outcome = printed_as(entry.printed, Exact(Fraction(found.whole)), settings)
     text = (
         f"The lower ends meet at {found.real:.4f} extra observations; of the two nearest sizes that keep the count "
-        f"whole, {n} + {found.whole} comes closer. Solving the equations in mpmath for every such size up to "
-        f"{2 * int(n)} picks the same one."
+        f"whole, {n} + {found.whole} comes closer. Solving the equations in mpmath for each such size in turn, "
+        "until the ends pass, picks the same one."
     )
     correction = outcome.number.correction if outcome.number else None
     return replace(outcome, text=text, number=PrintedNumber(entry.printed, str(found.whole), correction))
@@ -67,5 +67,9 @@ def _closest(family: str, x: int, n: int) -> int:
     def lower_end(method: str, size: int) -> float:
         return float(_root(family, method, False, x * size // n, size, digits=15))
 
-    credible = lower_end("uniform", n)
-    return min(range(0, n + 1, n // gcd(n, x)), key=lambda more: abs(lower_end("exact", n + more) - credible))
+    credible, gaps = lower_end("uniform", n), {}
+    for more in range(0, n + 1, n // gcd(n, x)):
+        gaps[more] = credible - lower_end("exact", n + more)
+        if gaps[more] < 0:
+            break
+    return min(gaps, key=lambda more: abs(gaps[more]))

@@ -16,8 +16,9 @@ from verify.distributions.discrete import PoissonCounts
 from verify.families.methods.inverted import Flank, MeanTest, log_ratio
 from verify.families.orderings import both_tails, by_mass
 
-# Feldman and Cousins' step visits about three counts for each of the background, at a few milliseconds each.
-MAX_PEAKS = 10_000
+# Feldman and Cousins' step visits a few counts for each that the count lies below the background, at some 10 ms each.
+MAX_PEAKS = 2000
+MAX_BACKGROUND = 10**6
 ROUGH_BITS = 64
 
 

@@ -13,7 +13,7 @@ from verify.certified.inputs import Number, shape
 from verify.certified.levels import Level
 from verify.certified.real import HALF, INFINITY, ZERO, Real, compare
 from verify.families.methods import normal, solved
-from verify.families.methods.background import FallingUpperEnd, credible_signal
+from verify.families.methods.background import MAX_BACKGROUND, FallingUpperEnd, credible_signal
 from verify.families.methods.inverted import ByLikelihoodRatio, Flank, MeanTest
 from verify.families.methods.quantiles import Quantile
 from verify.families.observation import BinomialCounts, Observation, Pair
@@ -149,8 +149,10 @@ class FeldmanCousins(Inverted):
         flank = self._flank(sample, tail, upper, background)
         if not (upper and self.falls):
             return (flank - background) / sample.observed[1]
-        if compare(flank.alpha, HALF) >= 0:
-            raise InputError(f"with a background, {self.name} needs a level above 50%; use {self.name}-plain")
+        if compare(flank.alpha, HALF) >= 0 or background > MAX_BACKGROUND:
+            raise InputError(
+                f"{self.name} takes a background of up to 1e6, at a level above 50%; use {self.name}-plain"
+            )
         return FallingUpperEnd(flank) / sample.observed[1]
 
     def _flank(self, sample: Observation, tail: Level, upper: bool, background: Fraction) -> Flank:
