@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from fractions import Fraction
+from importlib import import_module
 from typing import Literal, NamedTuple
 
 from verify.certified.distributions import Beta, Gamma
@@ -21,6 +22,9 @@ class Interval(NamedTuple):
 
     low: Certified
     high: Certified
+
+    def _repr_html_(self) -> str:
+        return str(import_module("verify.report.notebook").interval_html(self))
 
 
 class Ends(NamedTuple):

@@ -151,6 +151,7 @@ def test_coverage(capsys):
     assert answer(capsys, "coverage binomial 10 --prior jeffreys --at 0.3 --digits 4")["coverage"] == "0.9244"
 
 
+@pytest.mark.thorough
 def test_several_priors_and_methods_give_what_each_gives_alone(capsys):
     choices = "--method wilson", "--prior jeffreys", "--prior 2,1"
     for line, key in ("interval binomial 3 10", "interval"), ("coverage poisson 1 4 --digits 4", "mean_width"):

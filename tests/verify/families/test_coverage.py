@@ -14,7 +14,7 @@ from verify.certified.value import certify
 from verify.families import read_tails
 from verify.families.coverage import coverage, coverage_at, lowest_coverage, worst_case
 from verify.families.means import MeanCoverage, mean_width
-from verify.families.methods.catalog import METHODS, Method
+from verify.families.methods.catalog import METHODS, Inverted, Method
 from verify.families.methods.names import method_called
 from verify.families.pieces import Procedure
 from verify.families.region import largest_contained_r
@@ -53,7 +53,13 @@ def test_lowest_coverage_agrees_with_a_scan_beside_every_end(n, below, above):
     assert float(lowest_coverage(n, alpha=(below, above), digits=12)) == pytest.approx(scanned, abs=1e-9)
 
 
-@pytest.mark.parametrize("method", [method.name for method in METHODS["binomial"]])
+@pytest.mark.parametrize(
+    "method",
+    [
+        pytest.param(one.name, marks=[pytest.mark.thorough] if isinstance(one, Inverted) else [])
+        for one in METHODS["binomial"]
+    ],
+)
 @pytest.mark.parametrize(("n", "alpha"), [(6, "0.05"), (9, "1e-4")])
 def test_each_method_agrees_with_a_scan(method, n, alpha):
     x = np.arange(n + 1)

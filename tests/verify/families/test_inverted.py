@@ -69,6 +69,7 @@ def test_feldman_and_cousins_above_a_background(y, background, alpha):
     assert_is_the_accepted_set(Poisson(y), "feldman-cousins-plain", alpha, background)
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(("y", "background"), [(0, 2), (0, 3), (1, 4.2), (2, 7), (6, 2)])
 def test_their_step_takes_the_greatest_end_at_any_larger_background(y, background):
     found = float(Poisson(y).interval("feldman-cousins", background=background, level=0.9, digits=8).high)
@@ -76,6 +77,13 @@ def test_their_step_takes_the_greatest_end_at_any_larger_background(y, backgroun
     for larger in background + np.concatenate([np.arange(0, 1.3, 0.002), np.arange(1.3, 12, 0.05)]):
         highest.append(p_values("feldman-cousins", y, larger + signals, background=larger))
     assert (np.max(highest, axis=0) > 0.1).tolist() == [True] + [False] * 12
+
+
+def test_an_entry_of_their_table_that_needs_the_step():
+    ends = (
+        Poisson(0).interval(name, background=3, level=0.9, digits=3).high for name in ("fc", "feldman-cousins-plain")
+    )
+    assert list(map(str, ends)) == ["1.08", "0.953"]
 
 
 @pytest.mark.parametrize(("y", "prior", "shape"), [(0, "uniform", 1), (5, "jeffreys", 5.5)])
