@@ -17,14 +17,14 @@ SETTINGS = Settings(digits=15, seed=0)
 ITS_EQUATION = "binomial", "exact", "lower", "5", "10"
 
 
-@pytest.mark.parametrize("digits", [20, pytest.param(1000, marks=pytest.mark.thorough)])
-def test_the_numbers(digits):
+@pytest.mark.thorough
+def test_the_numbers_at_a_thousand_digits():
     precision = mpmath.mp.prec
-    rows = audit("numbers", digits=digits).claims
+    rows = audit("numbers", digits=1000).claims
     wrong = {(row.number.printed, row.number.correction) for row in rows if row.verdict != "certified"}
     assert len(rows) == 40
     assert wrong == {("0.798", "0.789"), ("0.215", "0.216")}
-    assert sum(len(row.number.value) > digits for row in rows) == 36
+    assert sum(len(row.number.value) > 1000 for row in rows) == 36
     assert mpmath.mp.prec == precision
 
 

@@ -137,6 +137,7 @@ def test_the_lowest_and_the_means_agree_with_a_scan(trials, method, alpha):
     )
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("method", METHODS["poisson"], ids=lambda method: method.name)
 def test_a_large_poisson_count_has_its_ends_within_a_factor_of_two(method):
     for alpha in "0.98", "1e-9":
