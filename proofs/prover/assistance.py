@@ -15,6 +15,7 @@ from proofs.prover.hints import Hint
 from proofs.prover.search import Search
 from proofs.prover.steps import Fact
 from proofs.tactics import Proof
+from proofs.tactics.rewriting import with_last
 
 
 def _solved(proof: Proof, formula: Term, *hints: Hint) -> Theorem:
@@ -34,6 +35,13 @@ def routinely(proof: Proof, goal: Term, *facts: Theorem) -> Theorem:
 def by_derivatives(proof: Proof, goal: Term, x: Term) -> Theorem:
     """By a chain of derivatives in x, over the range that the assumptions give it."""
     return _solved(proof, goal, Hint("differentiate", x))
+
+
+def by_limits(proof: Proof, goal: Term) -> Theorem:
+    """A formula built by `tends`, by comparing the orders of growth of its parts."""
+    (f, way, value), rewriter = goal.args, Context(Case.within(proof)).thorough
+    limit = Approach(rewriter, way.args[0] if way.args else way, 1 if way.op == "below" else -1).limit(f)
+    return limit.prove() if limit.value == value else with_last(limit.prove(), rewriter.identity(limit.value, value))
 
 
 def constant_in_slope(proof: Proof, goal: Term, f: Term, low: Term, high: Term) -> Theorem:

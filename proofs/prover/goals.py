@@ -106,7 +106,7 @@ class Offer:
     """Goals that would do instead of one, and the way from their proofs, in order, to its own.
 
     Each move on them is dearer by `cost`. If they say just what the goal does, they `replace` it, and it is not worked
-    on any more. `hints` would force this offer.
+    on any more. `hints` would force this offer, and come after those of the first `ahead` subgoals.
     """
 
     subgoals: Sequence[Goal]
@@ -114,6 +114,7 @@ class Offer:
     cost: float = 0
     replace: bool = False
     hints: tuple[Hint, ...] = ()
+    ahead: int = 0
 
     @staticmethod
     def of(shown: Shown) -> Offer:

@@ -98,8 +98,8 @@ def instance_at(case: Case, lemma: Lemma, values: Values) -> Instance:
     return Instance(lemma, values, tuple(need for need in needs if not case.may_hold(need)))
 
 
-def seems(case: Case, premises: Sequence[Term], formula: Term) -> bool:
-    return case.numerics.holds(premises, formula) is not False
+def seems(case: Case, premises: Sequence[Term], formula: Term, glance: bool = True) -> bool:
+    return case.numerics.holds(premises, formula, glance) is not False
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import chain
 from math import inf
 
 from proofs.kernel.terms import Refused
@@ -124,7 +125,9 @@ class Search:
         node.branches.remove(branch)
         proofs = [each.proof for each in branch.nodes if each.proof]
         shown = branch.offer.justify(*proofs)
-        node.proof = replace(shown, hints=(*branch.offer.hints, *(hint for proof in proofs for hint in proof.hints)))
+        hints = [proof.hints for proof in proofs]
+        hints.insert(branch.offer.ahead, branch.offer.hints)
+        node.proof = replace(shown, hints=tuple(chain(*hints)))
         node.goal.case.learn(shown.theorem)
 
 

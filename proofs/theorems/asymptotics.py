@@ -3,9 +3,9 @@
 from proofs.kernel.language import all_of, beta_cdf, eq, factorial, gamma_cdf, log, sqrt
 from proofs.kernel.terms import Operand, Term, function
 from proofs.letters import binomial_mass, in_unit_interval, k, n, poisson_mass, r, s, t, theta, u, x, y
+from proofs.prover.assistance import by_derivatives
 from proofs.registry import theorem
 from proofs.tactics import Proof, Theorem
-from proofs.tactics.analysis import compare
 from proofs.tactics.sums import induct
 from proofs.theorems.containment import BINOMIAL_POINT, POISSON_POINT
 
@@ -56,19 +56,11 @@ def poisson_gap(proof: Proof) -> Theorem:
     witness={"k": 1},
 )
 def log_increment(proof: Proof) -> Theorem:
-    rise = log(k + u) - log(k)
-    slacks = {
-        "midpoint": (rise - 2 * u / (2 * k + u), u**2 / ((k + u) * (2 * k + u) ** 2)),
-        "trapezoid": (u * (1 / k + 1 / (k + u)) / 2 - rise, u**2 / (2 * k * (k + u) ** 2)),
-    }
-    bounds = []
-    for (rule, (error, slope)), bound in zip(slacks.items(), proof.goal.args, strict=True):
-        slack = function(u, error)
-        grows = compare(proof, slack, 0, 1, function(u, slope), slack(0) < slack(1))
-        values = proof.algebra(eq(slack(0), 0)), proof.algebra(eq(slack(1), bound.args[1] - bound.args[0]))
-        shown = proof.have(bound, grows, *values, hiding=[slack(0), slack(1), *bound.args])
-        bounds.append(proof.step(f"The error of the {rule} rule grows from 0 with the interval.", shown))
-    return proof.have(proof.goal, *bounds)
+    text = "The error of the {} rule falls to 0 as k grows."
+    rules = zip(("midpoint", "trapezoid"), proof.goal.args, strict=True)
+    return proof.have(
+        proof.goal, *(proof.step(text.format(rule), by_derivatives(proof, bound, k)) for rule, bound in rules)
+    )
 
 
 def log_peak(count: Operand) -> Term:

@@ -16,14 +16,14 @@ from proofs.kernel.language import (
     oo,
     tends,
 )  # fmt: skip
-from proofs.kernel.terms import Term, function
+from proofs.kernel.terms import function
 from proofs.letters import HALF, binomial_mass, in_unit_interval, n, t, x
+from proofs.prover.assistance import by_limits
 from proofs.registry import theorem
 from proofs.statement import conjuncts
 from proofs.tactics import Proof, Theorem
-from proofs.tactics.analysis import compare, differentiate
+from proofs.tactics.analysis import differentiate
 from proofs.tactics.integrals import integrate, take_limit
-from proofs.tactics.limits import limit_by_definition, nearby
 from proofs.theorems.conjugacy import apply_bayes, bayes
 from proofs.theorems.models import c, p
 
@@ -39,25 +39,8 @@ JACOBIAN = exp(t) / (1 + exp(t)) ** 2
     all_of(tends(function(p, log(p)), above(0), -oo), tends(function(p, log(1 - p)), below(1), -oo)),
 )
 def log_unbounded(proof: Proof) -> Theorem:
-    def unbounded(goal: Term, distance: Term) -> Theorem:
-        def close(outer: Proof, margin: Term, wanted: Term) -> Theorem:
-            small = exp(-margin)
-
-            def below_margin(inner: Proof, point: Term) -> Theorem:
-                near = distance(point)
-                rises = compare(inner, function(t, log(t)), near, small, function(t, 1 / t), log(near) < log(small))
-                return inner.have(log(near) < -margin, rises, inner.algebra(eq(log(small), -margin)))
-
-            return nearby(outer, wanted, below_margin, edge=distance(small))
-
-        return limit_by_definition(proof, goal, close)
-
-    at_0, at_1 = proof.goal.args
-    return arith(
-        proof.goal,
-        proof.step("The logarithm rises, so below exp(-M) it is below -M.", unbounded(at_0, function(p, p))),
-        proof.step("Likewise for 1 - p.", unbounded(at_1, function(p, 1 - p))),
-    )
+    ends = [proof.step("Below exp(-M) it is below -M.", by_limits(proof, end)) for end in proof.goal.args]
+    return arith(proof.goal, *ends)
 
 
 @theorem(

@@ -6,26 +6,20 @@ from proofs.kernel.language import (
     beta_density,
     eq,
     gamma,
-    gamma_cdf,
     has_derivative,
-    implies,
-    integer,
     log,
     oo,
     sqrt,
     summable,
     summation,
-    variables,
 )  # fmt: skip
 from proofs.kernel.terms import Operand, Term, as_term, function
 from proofs.letters import HALF, binomial_mass, in_unit_interval, k, n, poisson_mass, x, y
+from proofs.prover.assistance import routinely
 from proofs.registry import theorem
 from proofs.tactics import Proof, Theorem
-from proofs.tactics.analysis import differentiate, squeeze
-from proofs.tactics.sums import induct, last_term, single_term, telescope
+from proofs.tactics.analysis import differentiate
 from proofs.theorems.models import COUNTS, gamma_form, lam, p, score
-
-(m,) = variables("m")
 
 
 def curvature(successes: Operand, trials: Operand) -> Term:
@@ -64,35 +58,8 @@ def differentiate_twice(proof: Proof, goal: Term) -> Theorem:
 )
 def binomial_mean_curvature(proof: Proof) -> Theorem:
     derivatives, mean = proof.goal.args
-    twice, value = differentiate_twice(proof, derivatives), mean.args[1]
-
-    def partial_sum(last: Term) -> Term:
-        total = summation(binomial_mass(k, n, p), k, 0, last)
-        remainder = (2 * p - 1) / (p * (1 - p) ** 2) * (n - last) * binomial_mass(last, n, p)
-        return eq(binomial_information(n, last), value * total + remainder)
-
-    def sums(last: Term) -> tuple[Term, Term]:
-        return binomial_information(n, last), summation(binomial_mass(k, n, p), k, 0, last)
-
-    def one_more(inner: Proof, last: Term) -> Theorem:
-        within = inner.assuming(last + 1 <= n)
-        before = within.apply(inner.facts[-1])
-        added = [
-            within.have(eq(longer, shorter + longer.args[0](last + 1)), last_term(within, longer))
-            for shorter, longer in zip(sums(last), sums(last + 1), strict=True)
-        ]
-        return within.conclude(within.algebra(partial_sum(last + 1), *added, before))
-
-    base = proof.algebra(partial_sum(as_term(0)), *(single_term(proof, total.args[0], 0) for total in sums(n)))
-    closed = induct(proof, function(m, implies(m <= n, partial_sum(m))), 0, base, one_more)
-    early = proof.assuming(integer(m), m >= 0, m <= n)
-    proof.step(
-        "By induction on m, each partial sum of the mean has a closed form.", early.conclude(early.at(closed, m))
-    )
-    total = proof.step("The probabilities add up to 1.", proof.use("binomial-total", t=p))
-    return arith(
-        proof.goal, twice, proof.step("At m = n the remainder is 0.", proof.algebra(mean, proof.at(closed, n), total))
-    )
+    summed = "The terms are binomial probabilities with a linear weight, so the sum telescopes."
+    return arith(proof.goal, differentiate_twice(proof, derivatives), proof.step(summed, routinely(proof, mean)))
 
 
 @theorem(
@@ -138,24 +105,9 @@ def poisson_mean_curvature(proof: Proof) -> Theorem:
 
 def sum_poisson_information(proof: Proof) -> Theorem:
     """Proved afresh where it is needed, since a statement about the series must also know that it converges."""
-    term, later = POISSON_INFORMATION.args[0], proof.assuming(k > 0)
-    tail = function(k, term(k) + n / lam * gamma_cdf(lam, k, n))
-    raised = later.use("gamma-raise-shape", t=lam, a=k, rate=n)
-    differences = later.conclude(later.algebra(eq(term(k), tail(k) - tail(k + 1)), raised), k)
-    proof.step("From k = 1 on, each term of the mean is a difference.", differences)
-
-    small = proof.use("gamma-large-shape", t=lam, rate=n, shift=0)
-    rest = function(k, n / lam * small.conclusion.args[0](k))
-    same = later.conclude(later.algebra(eq(tail(k + 1), rest(k)), raised), k)
-    remainder = squeeze(proof, function(k, tail(k + 1)), oo, 0, rest, rest, same, small)
-    proof.step("What a partial sum leaves out tends to 0.", remainder)
-
-    series = telescope(proof, POISSON_INFORMATION, tail, differences, remainder, start=1)
-    proof.note(arith(summable(term, 0), series))
-    total = arith(series.conclusion.args[1], series)
-    first = proof.have(eq(summation(term(k), k, 0, as_term(1) - 1), term(0)), single_term(proof, term, 0))
-    value = proof.algebra(eq(POISSON_INFORMATION, n / lam), total, first, proof.use("gamma-unit-shape", t=lam, rate=n))
-    return proof.step("So the series telescopes.", value)
+    proof.note(routinely(proof, summable(POISSON_INFORMATION.args[0], 0)))
+    summed = "The terms are Poisson probabilities with a linear weight, so the series telescopes."
+    return proof.step(summed, routinely(proof, eq(POISSON_INFORMATION, n / lam)))
 
 
 @theorem(

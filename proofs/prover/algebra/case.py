@@ -41,7 +41,7 @@ class Split(Exception):
 class Effort:
     """Work is counted rather than timed, so that the outcome does not depend on the machine's load.
 
-    The unit is one part of a problem that arithmetic fails to settle.
+    The unit is about a tenth of a millisecond.
     """
 
     def __init__(self) -> None:

@@ -15,6 +15,7 @@ from proofs.statement import conjuncts, subterms
 from proofs.tactics.rewriting import tautology
 
 LARGEST_PROBLEM = 10_000  # parts of terms; z3 takes seconds over more
+PARTS_PER_EFFORT = 5
 
 
 def from_facts(case: Case, goal: Term, facts: Sequence[Fact]) -> Shown:
@@ -28,7 +29,7 @@ def from_facts(case: Case, goal: Term, facts: Sequence[Fact]) -> Shown:
             raise Refused("there is too much for arithmetic to weigh at once")
         needed, theorem = _fewest(case, goal, facts)
     except Refused:
-        case.effort.spend(min(size, LARGEST_PROBLEM))
+        case.effort.spend(min(size, LARGEST_PROBLEM) // PARTS_PER_EFFORT)
         raise
     with suppress(Refused):
         pieces = [fact.saying(piece) for fact in needed for piece in _pieces(case, fact.theorem)]

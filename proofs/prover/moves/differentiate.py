@@ -24,6 +24,7 @@ from proofs.prover.steps import Fact, Shown, relettered
 from proofs.statement import conjuncts
 from proofs.tactics import Proof
 from proofs.tactics.limits import limit_at_least
+from proofs.tactics.rewriting import with_last
 
 
 def differentiate(goal: Goal) -> Iterator[Offer]:
@@ -158,10 +159,10 @@ def _continuity(context: Context, formula: Term, x: Term, low: Term, high: Term)
     for way, room in (("below", between(x, low, oo)), ("above", between(x, -oo, high))):
         if formula.op == "le" and all(map(context.case.shows, room)):
             with suppress(Refused, Split):
-                rule = calculus.limit(function(x, formula.args[1] - formula.args[0]), node(way, x))
+                rule = calculus.limit(function(x, gap := formula.args[1] - formula.args[0]), node(way, x))
                 for condition in calculus.split_conditions(rule)[0]:
                     rule = logic.modus_ponens(rule, context.thorough.require(condition))
-                return rule
+                return with_last(rule, context.thorough.identity(rule.conclusion.args[2], gap))
     return None
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
+from itertools import islice
 
 from proofs.kernel import logic
 from proofs.kernel.functions import DEFINITIONS
@@ -56,19 +57,29 @@ def _matched(named: Sequence[Named] | None, goal: Goal) -> Iterator[Offer]:
     if named == [] or (named is None and not goal.task.may_search):
         return
     case, attempts = goal.case, list[tuple[Instance, Bound | None]]()
+    is_wanted = named and not any(values for _, values in named)  # one at given values is cited as it stands
     unfolding = Rewriter(case, UNFOLDING)
     target = goal.needing(unfolding.rewritten(goal.formula))
     for instance in _instances(case, target.formula, named):
         bounds = list(_bounds(case, target.formula, instance, [*case.premises, *instance.doubtful]))
         attempts += [(instance, bound) for bound in bounds]
         is_exact = any(_is_exact(case, instance, bound) for bound in bounds)
-        if not is_exact and ((named and not bounds) or _speaks_of(case, target.formula, instance)):
+        if not is_exact and ((is_wanted and not bounds) or _speaks_of(case, target.formula, instance)):
             attempts.append((instance, None))
     attempts.sort(key=lambda attempt: _promise(case, target.formula, *attempt))
-    for instance, bound in attempts[:MOST_INSTANCES]:
+    for instance, bound in islice(filter(lambda pair: _bears_a_look(target, *pair), attempts), MOST_INSTANCES):
         with suppress(Refused):
             offer = _used(target, instance, bound)
             yield offer.then(lambda shown: Shown(unfolding.restored(goal.formula, shown.theorem), shown.steps))
+
+
+def _bears_a_look(goal: Goal, instance: Instance, bound: Bound | None) -> bool:
+    """The attempts were found and ranked at a glance. Only those that are reached are tried at every sample point."""
+    formulas, premises = (
+        (bound.rest, bound.follows(goal.formula)) if bound else (),
+        [*goal.case.premises, *instance.doubtful],
+    )
+    return all(seems(goal.case, premises, formula, glance=False) for formula in formulas)
 
 
 def _used(goal: Goal, instance: Instance, bound: Bound | None) -> Offer:
@@ -107,12 +118,12 @@ def _used(goal: Goal, instance: Instance, bound: Bound | None) -> Offer:
 
 
 def _is_exact(case: Case, instance: Instance, bound: Bound) -> bool:
-    return bool(case.numerics.holds([*case.premises, *instance.doubtful], eq(*bound.rest.args)))
+    return bool(case.numerics.holds([*case.premises, *instance.doubtful], eq(*bound.rest.args), glance=True))
 
 
 def _promise(case: Case, goal: Term, instance: Instance, bound: Bound | None) -> tuple[int, ...]:
     """A bound that makes the sides equal is best; then one that leaves little to prove, or only an edge."""
-    doubts = sum(not seems(case, case.premises, node("le", *doubt.args)) for doubt in instance.doubtful)
+    doubts = sum(not seems(case, case.premises, node("le", *doubt.args), glance=False) for doubt in instance.doubtful)
     if bound is None:
         return (len(instance.doubtful), 1, 0, len(set(leaves(_unfolded(instance.conclusion))) ^ set(leaves(goal))))
     left = len(function_values(bound.rest)), len(instance.doubtful), sum(1 for _ in parts(bound.rest))
@@ -216,8 +227,11 @@ def _matching(case: Case, value: Term, sums: dict[Term, Theorem]) -> Rewriter:
     return Rewriter(case, UNFOLDING | {value.op: rule})
 
 
-def by_named_match(goal: Goal) -> Iterator[Offer]:
-    if named := named_lemmas(goal):
+def by_named_match(has_values: bool, goal: Goal) -> Iterator[Offer]:
+    named = [
+        (lemma, values) for lemma, values in named_lemmas(goal) if bool(values) == has_values and any(lemma.patterns)
+    ]
+    if named:
         yield from after(in_exponentials, partial(_matched, named), goal)
 
 
@@ -230,6 +244,7 @@ def as_listed(goal: Goal) -> Iterator[Offer]:
 
 MOVES = [
     Move(as_listed, -1),
-    Move(by_named_match, lambda goal: 1.2 if any(values for _, values in named_lemmas(goal)) else 3),
+    Move(partial(by_named_match, True), 1.2),
+    Move(partial(by_named_match, False), 4.5),
     Move(partial(after, in_exponentials, partial(_matched, None)), 6),
 ]
