@@ -32,6 +32,8 @@ def with_leaves(term: Term, values: Mapping[Term, Term]) -> Term:
 def carried(theorem: Theorem, shape: Callable[[Sequence[Term]], Term], equations: Sequence[Theorem]) -> Theorem:
     """From `shape` at the left sides of the equations, `shape` at their right sides."""
     values = [equation.conclusion.args[0] for equation in equations]
+    if values == [*map(result, equations)]:
+        return theorem
     hole = fresh("hole", theorem.conclusion, *(equation.conclusion for equation in equations))
     for place, equation in enumerate(equations):
         if values[place] != result(equation):

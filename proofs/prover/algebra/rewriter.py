@@ -32,6 +32,7 @@ class Rewriter:
         self.case, self.rules, self.atoms = case, rules, case.atoms
         self.thorough = thorough or self  # the rewriter that decides identities in this case
         self.done: dict[Term, Rewrite] = {}
+        self._normal_forms: dict[Term, Theorem] = {}
         self.kept: dict[str, list[Term]] = {}  # of each function, the values that others are rewritten towards
         self.convergent: dict[Term, Theorem] = {}
 
@@ -40,6 +41,11 @@ class Rewriter:
 
     def normal(self, term: Term) -> Theorem:
         """`term` equals its normal form, a rational function in lowest terms of leaves that no rule changes."""
+        if term not in self._normal_forms:
+            self._normal_forms[term] = self._normal(term)
+        return self._normal_forms[term]
+
+    def _normal(self, term: Term) -> Theorem:
         inside = self._inside(reflexive(term), term, lambda changed: eq(term, changed))
         with suppress(Refused):
             form = self.atoms.form(result(inside))
@@ -60,6 +66,8 @@ class Rewriter:
 
     def restored(self, goal: Term, theorem: Theorem) -> Theorem:
         """`goal`, from a theorem of its rewritten form."""
+        if theorem.conclusion == goal:
+            return theorem
         trivial = logic.discharge(goal, logic.assume(goal))
         return logic.modus_ponens(self._inside(trivial, goal, lambda changed: implies(changed, goal)), theorem)
 

@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import lru_cache
 from itertools import pairwise
+from operator import attrgetter
 
 from proofs.kernel import axioms, logic
 from proofs.kernel.arithmetic import arith
@@ -29,7 +31,7 @@ def closed_form(rewriter: Rewriter, term: Term) -> Rewrite | None:
     if length is not None and length <= SHORT:
         return _written_out(rewriter, term, length)
     with suppress(Refused):
-        return _empty(rewriter, term) or _cut(rewriter, term) or _telescoped(rewriter, term, Telescope.summed)
+        return _empty(rewriter, term) or _cut(rewriter, term) or _telescoped(rewriter, term, attrgetter("summed"))
     if length is not None and length <= LONGEST_WRITTEN:
         return _written_out(rewriter, term, length)
     return _aligned(rewriter, term)
@@ -39,7 +41,7 @@ def _telescoped(rewriter: Rewriter, term: Term, finish: Callable[[Telescope], Re
     """Or, if its terms change their form at some index, cut beside that."""
     (_, first, last), case, tidy = term.args, rewriter.case, rewriter.atoms.tidy
     try:
-        return finish(Telescope(rewriter, term))
+        return finish(_telescope(rewriter, term))
     except Changes as change:
         if change.index is None or last == oo or not case.shows(integer(change.index)):
             raise
@@ -49,6 +51,12 @@ def _telescoped(rewriter: Rewriter, term: Term, finish: Callable[[Telescope], Re
             if case.sign(tidy(middle - first + 1)) > 0 and case.sign(tidy(last - middle)) > 0:
                 return Rewrite(_in_two(case.proof, term, middle), "Cut the sum where its terms change their form")
         raise
+
+
+@lru_cache(maxsize=64)
+def _telescope(rewriter: Rewriter, term: Term) -> Telescope:
+    """A series is met twice: to show that it converges, and for its value."""
+    return Telescope(rewriter, term)
 
 
 def product_form(rewriter: Rewriter, term: Term) -> Rewrite | None:

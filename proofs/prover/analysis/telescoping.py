@@ -1,6 +1,7 @@
 """Summing terms that are differences, by induction on the last limit."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 from proofs.kernel import axioms, calculus, logic
 from proofs.kernel.language import eq, implies, integer, oo, summable
@@ -68,6 +69,7 @@ class Telescope:
         """The sum up to `end`. It never looks one term past the end, where the terms may mean nothing."""
         return self.before(self.first) - (self.before(end) - self.f(end))
 
+    @cached_property
     def summed(self) -> Rewrite:
         if self.last == oo:
             return Rewrite(
@@ -78,7 +80,7 @@ class Telescope:
 
     def as_tails(self) -> Rewrite:
         tails = total([self.tails(part) for part in self.parts])
-        summed = self.summed().equation
+        summed = self.summed.equation
         reason = f"{_telescoping(self.parts)}, and the sum telescopes"
         return Rewrite(chained(summed, self.rewriter.identity(result(summed), tails)), reason)
 
