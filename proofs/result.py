@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cache
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from proofs import registry
@@ -51,6 +52,9 @@ class Result:
     def witness(self) -> dict[str, Term]:
         """Values that the kernel has shown to meet the conditions."""
         return dict(self.point)
+
+    def _repr_html_(self) -> str:
+        return str(import_module("verify.report.notebook").theorem_html(self))
 
 
 def through_gate(entry: registry.Entry, proved: Theorem, proof: Proof) -> Accepted:

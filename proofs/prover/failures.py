@@ -1,6 +1,7 @@
 """What a search that has not succeeded can tell the author."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from fractions import Fraction
 
 from proofs.kernel.terms import Term, fresh, variable
@@ -19,7 +20,7 @@ MOST_GOALS = 3
 
 
 def failure(search: Search, root: Node, hints: Sequence[Hint], is_final: bool) -> Failure:
-    goals = sorted(dict.fromkeys(_open(root, {root})), key=_distance)
+    goals = sorted(_open(root, {root}, root.goal.formula), key=_distance)
     stuck = tuple(dict.fromkeys(_described(root.goal, goal) for goal in goals))[:MOST_GOALS]
     cases = (" and ".join(map(str, _case(root.goal, node.goal))) for node in _cases(root) if node.proof)
     suggestion = next(map(str, _hints(root.goal, goals)), None)
@@ -32,30 +33,33 @@ def unproved(search: Search, hints: Sequence[Hint], is_final: bool = True) -> tu
     """The `have` hints that are proved in no case; until the search ends, only those that it has come to."""
     begun = [node for node in search.nodes.values() if node.goal.step is not None]
     wanted = {hint.place for hint in hints if hint.move == "have"} if is_final else {node.goal.step for node in begun}
-    return tuple(
-        sorted(place for place in wanted - {node.goal.step for node in begun if node.proof} if place is not None)
-    )
+    proved = {node.goal.step for node in begun if node.proof}
+    return tuple(place for place in range(len(hints)) if place in wanted - proved)
 
 
-def _open(node: Node, seen: set[Node]) -> Iterator[Goal]:
+def _open(node: Node, seen: set[Node], written: Term) -> Iterator[Goal]:
     """The goal, unless others have replaced it, and those that any offer waits for. A proof of any one would help."""
     replaced = next((branch for branch in node.branches if branch.offer.replace and branch.waiting), None)
     if replaced is None:
-        yield node.goal
+        yield replace(node.goal, written=written)
     for branch in node.branches:
         is_passed_over = branch.offer.replace and branch is not replaced
         if (waiting := branch.waiting) and waiting not in seen and not is_passed_over:
             seen.add(waiting)
-            yield from _open(waiting, seen)
+            yield from _open(waiting, seen, written if _restates(waiting, node) else _formula(waiting.goal))
 
 
 def _cases(node: Node) -> Iterator[Node]:
     """The nodes that say just what this one does, in narrower cases."""
     yield node
     for branch in node.branches if node.proof is None else ():
-        for each in branch.nodes:
-            is_claim = node.goal.formula in (each.goal.formula, each.goal.written)
-            yield from _cases(each) if is_claim and each is not node else ()
+        yield from (
+            case for each in branch.nodes if each is not node and _restates(each, node) for case in _cases(each)
+        )
+
+
+def _restates(node: Node, parent: Node) -> bool:
+    return parent.goal.formula in (node.goal.formula, node.goal.written)
 
 
 def _formula(goal: Goal) -> Term:

@@ -28,6 +28,7 @@ from proofs.tactics.tidying import tidied
 
 ROOT_OF_PI, PI_UNFOLDED = gamma(HALF), DEFINITIONS["pi"]()
 LONG_TERM = 50  # characters; a longer term that is shown twice is given a name
+FILLER = ("So", "Hence", "That is", "By arithmetic")
 ZERO = as_term(0)
 
 
@@ -99,13 +100,14 @@ def _by_name(term: Term) -> Term:
 
 
 def _without_filler(steps: Sequence[Step]) -> list[Step]:
-    """A step that repeats the last goes, and so does one about numerals alone, unless it is all that a case says."""
+    """A mere repeat of the last step goes. So does one about numerals alone, unless it is all that a case says."""
     kept: list[Step] = []
     for step in steps:
         formula, is_last = step.shown, step is steps[-1]
         is_trivial = formula.op in ("eq", "le") and formula.args[0] == formula.args[1]
         is_trivial |= not formula.free and not atoms_of(formula) and formula.op in ("eq", "lt", "le")
-        if kept and kept[-1].formula == _by_name(step.formula) and kept[-1].depth == step.depth:
+        is_repeat = kept and kept[-1].formula == _by_name(step.formula) and kept[-1].depth == step.depth
+        if is_repeat and step.text in FILLER:
             kept[-1] = updated(kept[-1], formula=step.formula)
         elif is_last or not is_trivial or (kept and kept[-1].depth < step.depth):
             kept.append(step)

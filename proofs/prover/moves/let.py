@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import combinations_with_replacement
+from itertools import combinations_with_replacement, islice
 
 from proofs.kernel import logic
 from proofs.kernel.arithmetic import arith
 from proofs.kernel.language import all_of, eq, exp, implies, integer, log
 from proofs.kernel.logic import Theorem
 from proofs.kernel.terms import Refused, Term, as_term, substitute, variable
-from proofs.prover.algebra.case import Case, Split
+from proofs.prover.algebra.case import Case
 from proofs.prover.algebra.congruence import carried, propositionally
 from proofs.prover.algebra.distributions import LONGEST_CLOSED
 from proofs.prover.algebra.facts import atoms_of
@@ -76,52 +76,28 @@ def changed(goal: Goal, term: Term, u: Term) -> Offer:
     undone = [
         _undone(goal.context, term, variable(x), substitute(value, {u.name: term})) for x, value in values.items()
     ]
-    given = [part for part in case.premises if part.op != "integer" or part.free.isdisjoint(values)]
-    known = [
-        *_sign(goal.context, term),
-        *(fact for fact in case.known if not atoms_of(_masked(fact.conclusion, term, u))),
-    ]
-    steps = [fact for fact in case.known if fact not in known]
-    facts = [*known, *map(case.require, given)]
-    masked = _masked(
-        implies([*(fact.conclusion for fact in steps), all_of(*(fact.conclusion for fact in facts))], goal.formula),
-        term,
-        u,
-    )
-    target, premises = substitute(masked, values), []
-    for _ in range(len(steps) + 1):
-        premise, target = target.args
-        premises.append(premise)
-    needed = _needed(case, premises[-1])
+    given = [case.require(part) for part in case.premises if part.op != "integer" or part.free.isdisjoint(values)]
+    signs = filter(None, map(case.shows, (term > 0, term >= 0, term < 0, term <= 0)))
+    facts = [*islice(signs, 1), *given], case.known
+    masked = replace(implies([all_of(*(fact.conclusion for fact in each)) for each in facts], goal.formula), {term: u})
+    conditions, rest = substitute(masked, values).args
+    (steps, target), needed = rest.args, _needed(case, conditions)
     context = Context(case.apart(needed))
-    for premise in premises[:-1]:
-        context = context.assuming(premise, is_proved=True)
 
     def justify(shown: Shown) -> Shown:
-        theorem = cut(shown.theorem, propositionally(needed, [logic.assume(premises[-1])]))
-        for premise in reversed(premises):
-            theorem = logic.discharge(premise, theorem)
-        theorem = logic.instantiate(theorem, {u.name: term})
+        theorem = cut(shown.theorem, propositionally(needed, [logic.assume(conditions)]))
+        theorem = logic.instantiate(logic.discharge(conditions, logic.discharge(steps, theorem)), {u.name: term})
         theorem = carried(
-            theorem, lambda old: substitute(masked, {**dict(zip(values, old, strict=True)), u.name: term}), undone
+            theorem, lambda old: substitute(masked, dict(zip([*values, u.name], [*old, term], strict=True))), undone
         )
-        for fact in steps:
-            theorem = logic.modus_ponens(theorem, fact)
-        theorem = logic.modus_ponens(theorem, propositionally(theorem.conclusion.args[0], facts))
+        for each in facts:
+            theorem = logic.modus_ponens(theorem, propositionally(theorem.conclusion.args[0], each))
         change = Fact("Change the variable, with", logic.assume(eq(u, term)))
         return Shown.by("In the first variables", theorem, (change, *shown.steps))
 
-    hints = tuple(hint.changed(lambda part: substitute(_masked(part, term, u), values)) for hint in goal.hints)
-    return Offer([Goal(context, target, goal.task, hints)], justify, 1, hints=(Hint("let", term, u.name),))
-
-
-def _masked(formula: Term, term: Term, u: Term) -> Term:
-    return replace(formula, {term: u})
-
-
-def _sign(context: Context, term: Term) -> list[Theorem]:
-    signs = map(context.case.shows, (term > 0, term >= 0, term < 0, term <= 0))
-    return [sign for sign in [next(filter(None, signs), None)] if sign]
+    hints = tuple(hint.changed(lambda part: substitute(replace(part, {term: u}), values)) for hint in goal.hints)
+    inner = context.assuming(steps, is_proved=True) if case.known else context
+    return Offer([Goal(inner, target, goal.task, hints)], justify, 1, hints=(Hint("let", term, u.name),))
 
 
 def _needed(case: Case, conditions: Term) -> Term:
@@ -133,11 +109,10 @@ def _needed(case: Case, conditions: Term) -> Term:
 
 def _undone(context: Context, term: Term, x: Term, value: Term) -> Theorem:
     """That the inverse, taken at the term, is x."""
-    case = context.case
-    with suppress(Refused, Split):
-        roots = [part for part in subterms(term) if part.op == "sqrt"]
-        laws = [case.use("square-root", u=root.args[0]) for root in roots]
-        return case.proof.have(eq(value, x), *laws, hiding=roots) if roots else context.thorough.identity(value, x)
+    roots = [part for part in subterms(term) if part.op == "sqrt"]
+    with suppress(Refused):
+        laws = [context.case.use("square-root", u=root.args[0]) for root in roots]
+        return context.case.proof.have(eq(value, x), *laws, hiding=roots)
     return context.thorough.identity(value, x)
 
 
