@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 
@@ -239,7 +240,8 @@ def as_listed(goal: Goal) -> Iterator[Offer]:
     """A theorem with logic in it must be recognised whole, before the claim is taken apart or rewritten."""
     if goal.formula == goal.task.claim and goal.task.may_search:
         with suppress(Split):
-            yield from _matched([(lemma, ()) for lemma in alike_in_logic(goal.formula)], goal)
+            offers = _matched([(lemma, ()) for lemma in alike_in_logic(goal.formula)], goal)
+            yield from (replace(offer, cost=-offer.cost) for offer in offers)  # its conditions go first
 
 
 MOVES = [

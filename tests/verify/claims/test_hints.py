@@ -7,11 +7,14 @@ import pytest
 
 import verify
 from proofs.claims import ClaimError, parse
+from proofs.coq.export import claim_folder
 from proofs.prover.hints import read_hints
 from proofs.prover.numerics import Numerics
 from proofs.prover.outcomes import Failure
 from proofs.prover.proving import outcomes
+from tests.proofs.coq.building import build, missing
 from tests.shares import one_in
+from verify.claims.proving import by_prover
 from verify.claims.sides import Objections, Proven, attempts
 from verify.cli.main import main
 
@@ -49,6 +52,22 @@ def test_a_hint_is_followed_and_comes_back_with_the_proof(claim, hints, words):
     assert words in " ".join(step.text for step in proven.steps)
     assert {hint.split()[0] for hint in hints} <= {hint.split()[0] for hint in proven.hints}
     assert isinstance(outcome(claim, *proven.hints), Proven)
+
+
+@pytest.mark.coq
+@pytest.mark.parametrize(("claim", "hints", "words"), HINTED)
+def test_coq_builds_a_hinted_proof(claim, hints, words, place):
+    statement = parse(*claim.split("|"))
+    folder = claim_folder(statement, by_prover(statement, hints=read_hints(hints, statement)).accepted)
+    built = build(folder.files, place)
+    assert (built.returncode, folder.premises) == (0, ()), built.stdout[-2000:]
+
+
+@pytest.fixture(scope="module")
+def place(tmp_path_factory):
+    if missing():
+        pytest.skip(f"not installed: {', '.join(missing())}")
+    return tmp_path_factory.mktemp("coq")
 
 
 @pytest.mark.parametrize(
@@ -128,3 +147,30 @@ def test_the_open_goals_are_told_before_the_search_ends(monkeypatch):
     early = messages("log(x) <= x - 1 | x > 0")[0]
     assert (early.is_final, early.stuck) == (False, ("log(x) <= x - 1",))
     assert read_hints([early.suggestion], parse("log(x) <= x - 1", "x > 0"))
+
+
+@pytest.mark.thorough
+def test_kearns_and_sauls_inequality():
+    """log(1 + exp(u)) - u/2 is concave in u**2, so it lies below its tangents; one of those is the inequality."""
+    tangent = "log(1 + exp(u)) - u/2 <= log(1 + exp(v)) - v/2 + (exp(v) - 1)/(4*v*(exp(v) + 1))*(u**2 - v**2)"
+    signs = [f"use positive with u = {u}, v = {v}" for u in ("u", "-u") for v in ("v", "-v")]
+    odds, bound = "log((1 - p)/p)", "t*p + t**2*(1 - 2*p)/(4*log((1 - p)/p))"
+    steps = [f"have {odds} != 0", f"use tangent with u = t - {odds}, v = -{odds}"]
+    claims = [
+        ("positive", tangent, "u >= 0, v > 0", ["differentiate u"]),
+        ("tangent", tangent, "v != 0", ["split u >= 0", "split v > 0", *signs]),
+        (
+            "kearns-saul",
+            f"1 - p + p*exp(t) <= exp({bound})",
+            "0 < p < 1, p != 1/2",
+            [*steps, f"have log(1 - p + p*exp(t)) <= {bound}"],
+        ),
+    ]
+    earlier = {}
+    for name, text, given, hints in claims:
+        statement = parse(text, given)
+        *_, proven = attempts(
+            statement, (), dict(list(earlier.items())[-1:]), read_hints(hints, statement, earlier=earlier)
+        )
+        assert isinstance(proven, Proven), (name, proven)
+        earlier[name] = statement
