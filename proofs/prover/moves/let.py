@@ -14,7 +14,7 @@ from proofs.prover.algebra.congruence import carried, propositionally
 from proofs.prover.algebra.distributions import LONGEST_CLOSED
 from proofs.prover.algebra.facts import atoms_of
 from proofs.prover.algebra.rational_functions import Atoms, Form, total
-from proofs.prover.goals import Context, Goal, Move, Offer
+from proofs.prover.goals import SIMPLER, Context, Goal, Move, Offer
 from proofs.prover.hints import Hint
 from proofs.prover.index import GAMMAS, TAILS
 from proofs.prover.steps import Fact, Shown, cut
@@ -97,7 +97,7 @@ def changed(goal: Goal, term: Term, u: Term) -> Offer:
 
     hints = tuple(hint.changed(lambda part: substitute(replace(part, {term: u}), values)) for hint in goal.hints)
     inner = context.assuming(steps, is_proved=True) if case.known else context
-    return Offer([Goal(inner, target, goal.task, hints)], justify, 1, hints=(Hint("let", term, u.name),))
+    return Offer([Goal(inner, target, goal.task, hints)], justify, SIMPLER, hints=(Hint("let", term, u.name),))
 
 
 def _needed(case: Case, conditions: Term) -> Term:
@@ -140,8 +140,8 @@ def by_generalising(goal: Goal) -> Iterator[Offer]:
         theorem = case.proof.apply(carried(special, shape, equations), count=len(bounds))
         return Shown.by("Put the numbers back", theorem, general.steps)
 
-    # It costs less than nothing, since every move on the numbers themselves is slow.
-    yield Offer([goal.needing(implies(large, shape(written)))], justify, -3)
+    # Every move on the numbers themselves is slow.
+    yield Offer([goal.needing(implies(large, shape(written)))], justify, 3 * SIMPLER)
 
 
 def _lettered(case: Case, claim: Term, numbers: Sequence[int]) -> tuple[dict[int, Term], list[Term]]:
@@ -165,4 +165,4 @@ def _large(term: Term, above: int = LONGEST_CLOSED) -> list[int]:
     return sorted(value.numerator for value in values if value.denominator == 1 and value > above)
 
 
-MOVES = [Move(by_generalising, 0.5), Move(by_a_root, 7.5)]
+MOVES = [Move(by_generalising, 0.5), Move(by_a_root, 6.5)]

@@ -7,7 +7,7 @@ from functools import partial
 from proofs.kernel import logic
 from proofs.kernel.algebra import field
 from proofs.kernel.functions import DEFINITIONS, FUNCTIONS
-from proofs.kernel.language import all_of, exp, log
+from proofs.kernel.language import all_of, eq, exp, log
 from proofs.kernel.logic import Theorem
 from proofs.kernel.terms import Refused, Term, as_term, fresh, node
 from proofs.prover.algebra.congruence import linearly, propositionally, result
@@ -15,7 +15,7 @@ from proofs.prover.algebra.facts import atoms_of
 from proofs.prover.algebra.inequalities import rescaled
 from proofs.prover.algebra.rational_functions import Form, leaves
 from proofs.prover.algebra.signs import factored
-from proofs.prover.goals import COMPARISONS, Context, Goal, Move, Offer
+from proofs.prover.goals import COMPARISONS, SIMPLER, Context, Goal, Move, Offer
 from proofs.prover.index import GAMMAS, ROLES, TAILS, about
 from proofs.prover.steps import Shown
 
@@ -36,6 +36,12 @@ def in_logarithms(goal: Goal) -> Iterator[Offer]:
         return Shown.by("Those are the logarithms of the sides, so", theorem, shown.steps)
 
     yield Offer([goal.needing(node(formula.op, *map(result, laws)))], justify)
+
+
+def by_exponents(goal: Goal) -> Iterator[Offer]:
+    """Products that seem equal may split into different atoms, where their logarithms do not."""
+    if goal.formula.op == "le" and goal.case.numerics.holds(goal.case.premises, eq(*goal.formula.args)):
+        yield from in_logarithms(goal)
 
 
 def by_logarithms(goal: Goal) -> Iterator[Offer]:
@@ -157,7 +163,7 @@ def through_cdf(goal: Goal) -> Iterator[Offer]:
             with suppress(Refused):
                 reduction = rescaled(case, formula, node(formula.op, *(atom, point)[::side]))
                 turned = goal.needing(node(formula.op, *(level, cdf)[::side]))
-                yield Offer([turned], partial(justify, reduction, atom, point), 0.5)
+                yield Offer([turned], partial(justify, reduction, atom, point), SIMPLER)
                 break
 
 
@@ -179,4 +185,4 @@ def by_squaring(goal: Goal) -> Iterator[Offer]:
                 yield Offer([goal.needing(needs)], partial(justify, root, other), replace=True)
 
 
-MOVES = [Move(by_logarithms, 0.5), Move(by_squaring, 2), Move(through_cdf, 7)]
+MOVES = [Move(by_logarithms, 0.5), Move(by_exponents, 2), Move(by_squaring, 2), Move(through_cdf, 7)]
