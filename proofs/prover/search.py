@@ -19,6 +19,7 @@ from proofs.prover.steps import Shown
 
 BUDGET = 150_000  # in the units of `Effort`: some tens of seconds
 DEAREST = 18  # no move is made whose cost, with that of the offers which led to its goal, is more
+DEEPEST = 200  # goals, one within another
 SAMPLING = 3  # the cost of trying a goal at the sample points; a cheaper move is made without that
 STEP_EFFORT = 15  # for each unit of a step's cost
 
@@ -67,7 +68,7 @@ class Search:
         """Its node after each step, until it is proved, or the moves or the budget are spent."""
         root, effort = self.node(goal), goal.case.effort
         while root.proof is None and effort.spent < BUDGET:
-            cost, task = min(self._tasks(root, 0, {}), key=lambda task: task[0], default=(inf, None))
+            cost, task = min(self._tasks((root,), 0, {}), key=lambda task: task[0], default=(inf, None))
             if task is None or cost > self.dearest:
                 return
             effort.spend(STEP_EFFORT * int(max(cost, 1)))
@@ -81,14 +82,17 @@ class Search:
             self.nodes[goal] = Node(goal, sorted(costs, key=lambda pair: pair[0]))
         return self.nodes[goal]
 
-    def _tasks(self, node: Node, cost: float, reached: dict[Node, float]) -> Iterator[Work]:
-        """What could be done next for this goal. Of equal costs the first is taken, so subgoals come first."""
+    def _tasks(self, path: tuple[Node, ...], cost: float, reached: dict[Node, float]) -> Iterator[Work]:
+        """What could be done next for the last goal of a path. Of equal costs the first is taken: a subgoal's."""
+        node = path[-1]
         reached[node] = cost
         for branch in node.branches:
             if (waiting := branch.waiting) is None:
                 yield -inf, partial(self._attempt, node, partial(self._justify, node, branch))
+            elif waiting in path or len(path) == DEEPEST:  # some offers cost less than nothing
+                continue
             elif cost + branch.offer.cost < reached.get(waiting, inf):
-                yield from self._tasks(waiting, cost + branch.offer.cost, reached)
+                yield from self._tasks((*path, waiting), cost + branch.offer.cost, reached)
         if node.begun:
             yield cost + node.begun[0][0], partial(self._attempt, node, lambda: self._draw(node, *node.begun.pop(0)))
         if node.fresh:

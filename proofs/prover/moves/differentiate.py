@@ -97,7 +97,7 @@ def _throughout(goal: Goal, x: Term) -> Iterator[Offer]:
                 for sign in (split.term > 0, split.term < 0)
                 if chain.case.numerics.holds(chain.case.premises, sign)
             ]
-            if not signs or not atoms_of(split.term):
+            if not signs or not atoms_of(split.term) or chain.case.shows(signs[0]):
                 raise
             yield _sign_first(goal, x, chain, signs[0])
         else:
