@@ -192,8 +192,11 @@ def test_every_method_is_found_by_its_own_name_and_in_a_heading():
 @pytest.mark.parametrize(
     ("text", "family", "names"),
     [
+        ("Jeffreys", "binomial", ["jeffreys-pinned", "jeffreys"]),
         ("Jeffreys", "poisson", ["jeffreys"]),
         ("flat", "binomial", ["uniform-pinned", "uniform"]),
+        ("Byars", "poisson", ["byar-half", "byar"]),
+        ("profile likelihood", "binomial", ["profile-adjusted", "likelihood-ratio"]),
         ("profile likelihood", "poisson", ["likelihood-ratio"]),
         ("poisson.test", "poisson", ["garwood"]),
     ],

@@ -87,7 +87,9 @@ _TWO_SAMPLES = _inverted(
 # All that packages mean by a name, with its usual meaning last. docs/conventions.md says which package means which.
 _ONE_SAMPLE_MEANINGS = {
     "flat": ("uniform-pinned", "uniform"),
-    "profile": ("likelihood-ratio",),
+    "jeffreys": ("jeffreys-pinned", "jeffreys"),
+    "byar": ("byar-half", "byar"),
+    "profile": ("profile-adjusted", "likelihood-ratio"),
 }
 _WALD_ON_LOGS = ("katz-narrowed", "katz-adjusted", "katz", "woolf-adjusted", "woolf", "log-wald")
 _TWO_SAMPLE_MEANINGS = {
