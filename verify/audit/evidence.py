@@ -15,7 +15,7 @@ from verify.certified.value import Certified
 from verify.claims.expressions import term_value
 from verify.tables import check, check_number, explain_number
 from verify.tables.checking.slips import distance
-from verify.tables.reading.cells import read_printed
+from verify.tables.layout.cells import read_printed
 from verify.tables.results import Totals
 
 SEARCH_EXAMPLES = 200

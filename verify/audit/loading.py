@@ -22,7 +22,7 @@ from verify.audit.entries import Entry, Paper
 from verify.audit.results import VERDICTS, Source
 from verify.certified.errors import InputError
 from verify.certified.inputs import digit_count, shown
-from verify.tables.reading.cells import read_printed
+from verify.tables.layout.cells import read_printed
 from verify.tables.settings import ROLES, Options
 from verify.workers.limits import time_limit
 

@@ -80,9 +80,9 @@ def command(
     from verify.report.check import FINDINGS, Report, json_lines, text_lines
     from verify.tables.checking.running import check_tables
     from verify.tables.formats.files import read_grids
-    from verify.tables.reading.tables import read_tables
     from verify.tables.results import VERDICTS
     from verify.tables.settings import Options
+    from verify.tables.table import read_tables
     from verify.tables.writing import Output, check_destination, write_tables
 
     digits = digit_count(digits)
@@ -106,7 +106,7 @@ def command(
             tables = read_tables(read_grids(source, name, encoding, sheet), options)
         if output:
             check_destination(output, tables)
-        report = Report(name, tables, digits, record, VERDICTS if is_whole else (*listed, "unchecked"))
+        report = Report(name, tables, digits, record, VERDICTS if is_whole else listed)
         rows = stack.enter_context(closing(check_tables(tables, digits, jobs, shows_all=is_whole)))
         with progress("Checking", sum(table.section.length for table in tables if table.plan)) as advance:
             for row in rows:

@@ -2,19 +2,27 @@
 
 import json
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cached_property
+from decimal import Decimal
 
+from verify.certified.errors import InputError
 from verify.report.console import counted, wrap
 from verify.tables.checking.running import CheckedRow
 from verify.tables.formats.grid import quoted
-from verify.tables.reading.tables import Table
+from verify.tables.layout.cells import read_printed
 from verify.tables.results import VERDICTS, End, RowResult, Totals
 from verify.tables.spool import Spool
+from verify.tables.table import Table
 
 FINDINGS = ("mismatch", "invalid", "undecided")
 LABEL_LENGTH = 40
 LISTED_LINES = 8
+# Past so many reasons for not checking, the rest are only counted.
+LISTED_REASONS = 200
+ROUNDING = frozenset(["truncated", "rounded-twice", "rounded-up", "rounded-z", "imprecise", "padded"])
+# The ranks of `weight_of`, the gravest first.
+CHANGES_CONCLUSION, WRONG, UNREADABLE, MISROUNDED, OPEN, OTHER = WEIGHTS = range(6)
 
 
 @dataclass
@@ -30,10 +38,19 @@ class Report:
     summary: Totals = field(default_factory=Totals)
     # By table: how many rows state nothing, and the first of their lines.
     silent: dict[str, tuple[int, list[int]]] = field(default_factory=dict)
+    # The same for the results that are not checked, by table and reason.
+    unchecked: dict[tuple[str, str], tuple[int, list[int]]] = field(default_factory=dict)
+    weights: set[int] = field(default_factory=set)  # Those of the results that are held.
 
     def add(self, row: CheckedRow) -> None:
         for result in row.results:
             self.summary.add(result)
+            self.weights.add(weight_of(result))
+            if result.verdict == "unchecked":
+                key = row.table, result.diagnosis or ""
+                key = key if key in self.unchecked or len(self.unchecked) < LISTED_REASONS else ("", "other reasons")
+                count, lines = self.unchecked.get(key, (0, []))
+                self.unchecked[key] = count + 1, lines if row.line in lines else [*lines, row.line][: LISTED_LINES + 1]
         if not row.results:
             count, lines = self.silent.get(row.table, (0, []))
             self.silent[row.table] = count + 1, [*lines, row.line][:LISTED_LINES]
@@ -43,6 +60,11 @@ class Report:
     @property
     def results(self) -> Iterator[RowResult]:
         return (result for row in self.rows for result in row.results)
+
+    def by_weight(self, verdicts: Collection[str]) -> Iterator[RowResult]:
+        """Each weight takes a pass, so that the results are never held."""
+        for weight in sorted(self.weights):
+            yield from (one for one in self.results if one.verdict in verdicts and weight_of(one) == weight)
 
     @property
     def has_several(self) -> bool:
@@ -60,15 +82,20 @@ class Report:
         if self.summary.worst_double:
             difference, line = self.summary.worst_double
             lines.append(
-                f"{counted(self.summary.doubles, 'long decimal')} pass within a relative error (1e-13 for 14 to 17 "
-                f"digits, or --rtol); the largest is {difference:.1e}, in line {line}"
+                f"{counted(self.summary.doubles, 'long decimal')} pass within the error of a double, of the "
+                f"usual solver or of --rtol; the largest relative one is {difference:.1e}, in line {line}"
             )
         return lines
 
-    @cached_property
-    def refusals(self) -> set[str]:
-        """The reasons for which whole columns are not checked."""
-        return {one.refusal for table in self.tables if table.plan for one in table.plan.each_reading()}
+    @property
+    def not_checked(self) -> list[str]:
+        notes = []
+        for (table, reason), (count, lines) in self.unchecked.items():
+            place = f"{table_title(table)}, " if self.has_several and table else ""
+            listed = ", ".join(map(str, lines[:LISTED_LINES])) + ", ..." * (len(lines) > LISTED_LINES)
+            many = f" ({counted(count, 'result')})" if count > 1 else ""
+            notes.append(f"{place}line{'s' * (len(lines) > 1)} {listed}{many}: {reason}")
+        return notes
 
     @property
     def passed_over(self) -> list[str]:
@@ -76,7 +103,7 @@ class Report:
 
     def _passed_over(self, table: Table) -> Iterable[str]:
         if table.plan is None:
-            return [table.problem] * bool(table.section.length)
+            return [table.problem] if table.section.length or table.section.grid.remarks else []
         notes = table.section.note_lines
         listed = (
             ("rows with no result", *self.silent.get(table.name, (0, []))),
@@ -97,22 +124,59 @@ def table_title(name: str) -> str:
     return f"table {name}" if name[:1].isdigit() else name
 
 
+def weight_of(result: RowResult) -> int:
+    if result.verdict != "mismatch":
+        return {"invalid": UNREADABLE, "undecided": OPEN}.get(result.verdict, OTHER)
+    if changes_conclusion(result):
+        return CHANGES_CONCLUSION
+    wrong = [end for end in result.parts.values() if end.ok is False]
+    is_near = all(_is_one_off(end) for end in wrong) or (result.causes and ROUNDING.issuperset(result.causes))
+    return MISROUNDED if is_near else WRONG
+
+
+def _as_decimal(text: str | None) -> Decimal | None:
+    with suppress(InputError):
+        printed = read_printed(text or "")
+        return None if printed.units is None else Decimal(printed.units).scaleb(-printed.places)
+    return None
+
+
+def _is_one_off(end: End) -> bool:
+    printed, right = _as_decimal(end.printed), _as_decimal(end.correction)
+    return (
+        printed is not None
+        and right is not None
+        and abs(printed - right) <= Decimal(1).scaleb(int(right.as_tuple().exponent))
+    )
+
+
+def _no_effect(result: RowResult) -> int:
+    return 1 if "ratio" in (result.measure or "ratio") else 0
+
+
+def changes_conclusion(result: RowResult) -> bool:
+    """Whether a wrong end puts no effect on the other side of a comparison, or of a standardised ratio."""
+    if not (result.measure or (result.family == "poisson" and result.per == "1")):
+        return False
+    ends = [(_as_decimal(end.printed), _as_decimal(end.correction or end.printed)) for end in (result.low, result.high)]
+    (low, true_low), (high, true_high) = ends
+    if low is None or high is None or true_low is None or true_high is None:
+        return False
+    return (low <= _no_effect(result) <= high) != (true_low <= _no_effect(result) <= true_high)
+
+
 def text_lines(report: Report, verdicts: Collection[str]) -> Iterator[str]:
-    """How the file was read, then the results that have one of these verdicts, then the count."""
-    for title, notes in (("Read as:", report.reading), ("Passed over:", report.passed_over)):
-        if notes:
-            yield from (title, *(wrap(f"- {printable(note)}", 2, hanging=2) for note in notes), "")
+    """The results that have one of these verdicts, the gravest first; how the file was read; and the count."""
     names_columns = {table.name for table in report.tables if table.has_several_results}
     is_listing = False
-    for row in report.rows:
-        for result in row.results:
-            # A whole column that is not checked has been named above.
-            if result.verdict in verdicts or (
-                result.verdict == "unchecked" and result.diagnosis not in report.refusals
-            ):
-                is_listing = True
-                yield from map(printable, result_lines(result, report.has_several, row.table in names_columns))
+    for result in report.by_weight(verdicts):
+        is_listing = True
+        yield from map(printable, result_lines(result, report.has_several, result.table in names_columns))
     yield from [""] * is_listing
+    sections = {"Not checked:": report.not_checked, "Read as:": report.reading, "Passed over:": report.passed_over}
+    for title, notes in sections.items():
+        if notes:
+            yield from (title, *(wrap(f"- {printable(note)}", 2, hanging=2) for note in notes), "")
     yield f"{printable(report.source)}: {report.headline}"
 
 
@@ -148,11 +212,23 @@ def subject_of(result: RowResult) -> str:
 
 
 def corrections_of(result: RowResult) -> list[str]:
-    return [
-        f"the {name} is printed {end.printed} and should be {end.correction} ({end.value})"
-        for name, end in result.parts.items()
-        if end.ok is False
-    ]
+    """The arithmetic, at the digits that were printed."""
+
+    def written(texts: Sequence[str | None]) -> str:
+        estimate, *ends = texts
+        interval = " to ".join(end or "..." for end in ends) if any(ends) else ""
+        return f"{estimate} ({interval})" if estimate and interval else estimate or interval
+
+    parts = [End() if end.ok is None else end for end in result.parts.values()]
+    if all(end.ok is not False for end in parts):
+        return []
+    right, printed = [end.correction or end.printed for end in parts], [end.printed for end in parts]
+    lines = [f"it is printed {written(printed)} and should be {written(right)}"]
+    return (
+        [*lines, f"this changes whether the interval holds {_no_effect(result)}"]
+        if changes_conclusion(result)
+        else lines
+    )
 
 
 def printable(text: str) -> str:

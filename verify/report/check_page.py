@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,9 +10,9 @@ from verify.report import check as wording
 from verify.report.check import FINDINGS, Report
 from verify.report.page import write_page
 from verify.tables.formats.grid import Spanned, as_text
-from verify.tables.reading.sections import TableLine
-from verify.tables.reading.tables import Table
+from verify.tables.layout.sections import TableLine
 from verify.tables.results import End, RowResult
+from verify.tables.table import Table
 
 # A browser is slow with more, and nobody reads them there.
 RESULTS_PER_VERDICT = 2000
@@ -48,7 +49,6 @@ def write_html(path: Path, report: Report) -> None:
         if table.plan
     ]
     verdicts = Counter(row.verdict for _, rows in tables for row in rows)
-    findings = [result for results in shown.values() for result in results if result.verdict in FINDINGS]
     write_page(
         path,
         "check.html",
@@ -58,7 +58,7 @@ def write_html(path: Path, report: Report) -> None:
         # The first table keeps the plain addresses, such as #line-12.
         prefixes={table.name: f"table-{number + 1}-" if number else "" for number, (table, _) in enumerate(tables)},
         counts={verdict: verdicts[verdict] for verdict in report.summary.counts},
-        findings=findings[:LISTED_FINDINGS],
+        findings=list(islice(report.by_weight(FINDINGS), LISTED_FINDINGS)),
         finding_count=sum(seen[verdict] for verdict in FINDINGS),
         limit=RESULTS_PER_VERDICT if is_cut else None,
     )

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import closing
+from importlib import import_module
 from itertools import chain, count, islice
 from pathlib import Path
 from typing import Any
@@ -13,10 +14,10 @@ from verify.tables.checking.running import check_tables
 from verify.tables.formats.files import read_grids
 from verify.tables.formats.grid import Grid, Record
 from verify.tables.formats.python import read_rows
-from verify.tables.reading.sections import SHORT_ROWS, GridSection, TableLine
-from verify.tables.reading.tables import Table, read_tables, read_together
+from verify.tables.layout.sections import SHORT_ROWS, GridSection, TableLine
 from verify.tables.results import RowResult
 from verify.tables.settings import Options
+from verify.tables.table import Table, read_tables, read_together
 from verify.workers.pool import job_count
 
 
@@ -29,7 +30,9 @@ class Results(Iterator[RowResult]):
 
     def _check(self, tables: Iterator[Table], digits: int, jobs: int | None) -> Iterator[RowResult]:
         def noted(table: Table) -> Table:
-            self.notes += table.notes + table.passed_over
+            self.notes += (
+                table.notes + table.passed_over + ([] if table.plan or table.section.length else [table.problem])
+            )
             return table
 
         with closing(check_tables(map(noted, tables), digits, jobs)) as rows:
@@ -38,6 +41,11 @@ class Results(Iterator[RowResult]):
 
     def __next__(self) -> RowResult:
         return next(self._results)
+
+    def _repr_html_(self) -> str:
+        # Rendering lies above this layer, so it is loaded by name.
+        page, self._results = import_module("verify.report.notebook").check_html(self._results, self.notes)
+        return str(page)
 
     def to_frame(self) -> Any:
         """The results that are left, as a pandas data frame with columns such as `low_printed` and `low_value`."""

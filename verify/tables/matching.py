@@ -3,8 +3,16 @@
 from fractions import Fraction
 
 from verify.certified.real import INFINITY, NEGATIVE_INFINITY, Real
-from verify.tables.printed import Printed
+from verify.families.methods.catalog import HighestDensity, Solved
+from verify.families.methods.contrasts import ConditionalOdds
+from verify.tables.printed import DOUBLE_DIGITS, LONG_DIGITS, Printed
 from verify.tables.questions import Question, Recipe, settle
+
+# The absolute errors at which R's uniroot and scipy's brentq stop by default, and what doubles leave of a 0.
+UNIROOT, BRENTQ, DOUBLE_NOISE = Fraction(1, 2**13), Fraction(2, 10**12), Fraction(1, 2**50)
+# Where a root is tiny, such an error is large beside it. Past this relative one, the number is simply wrong.
+MOST_SOLVER_ERROR = Fraction(2, 1000)
+SOLVED_DIGITS = range(LONG_DIGITS, DOUBLE_DIGITS.stop)
 
 
 def side_of(printed: Printed, truth: Real, scale: Fraction | int = 1) -> int:
@@ -23,8 +31,32 @@ def side_of_range(truth: Real, least: Fraction | None, greatest: Fraction | None
     return int(greatest is not None and truth.side(greatest) > 0)
 
 
+def as_solved(question: Question, recipe: Recipe) -> Question:
+    """With the error that the usual program's solver leaves in a long decimal, which is no mistake of its user's."""
+    low, high = question.low, question.high
+    if not any(end and end.digits in SOLVED_DIGITS for end in (low, high)):
+        return question
+
+    def solved(end: Printed | None, upper: bool) -> Printed | None:
+        if not (end and end.rough and end.digits in SOLVED_DIGITS):
+            return end
+        size = abs(end.value / question.scale)
+        if end.is_double and size < DOUBLE_NOISE and any(one.edge_reached(upper) for one in question.samples):
+            return end._replace(slack=abs(end.value))
+        error = Fraction(0)
+        if isinstance(recipe.method, Solved | HighestDensity | ConditionalOdds):
+            # R solves for an odds ratio, or for its reciprocal if that is the smaller.
+            error = min(UNIROOT / (min(size, 1 / size) if question.measure else size), MOST_SOLVER_ERROR)
+        elif end.is_double and not recipe.method.uses_z:
+            error = min(BRENTQ / size, MOST_SOLVER_ERROR**2)
+        return end._replace(tolerance=max(end.tolerance or error, error) or None)
+
+    return question._replace(low=solved(low, False), high=solved(high, True))
+
+
 def sides_of(question: Question, recipe: Recipe) -> list[int]:
     """For the estimate and each end."""
+    question = as_solved(question, recipe)
     return [
         side_of(printed, truth, scale) if printed and truth is not None else 0
         for (printed, scale), truth in zip(question.printed, recipe.truths(question), strict=True)

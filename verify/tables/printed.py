@@ -33,6 +33,7 @@ class Printed(NamedTuple):
     scientific: bool = False
     relation: str = ""  # "<" in "<0.001"
     tolerance: Fraction | None = None  # A relative error that passes.
+    slack: Fraction | int = 0  # An absolute one, beyond the rounding.
 
     @property
     def value(self) -> Fraction:
@@ -56,6 +57,19 @@ class Printed(NamedTuple):
     def is_count(self) -> bool:
         return 0 <= self.rough < inf and self.rough.is_integer() and not (self.percent or self.relation)
 
+    @property
+    def is_whole(self) -> bool:
+        """Whether it is printed as a count is, with no decimals."""
+        return self.is_count and self.places <= 0
+
+    def moved(self, distance: "Printed", sign: int) -> "Printed":
+        """The end of an error bar. Both numbers were rounded, so it is less sharp than either."""
+        places = max(self.places, distance.places)
+        units = int((self.value + sign * distance.value) * Fraction(10) ** places)
+        text, rough = f"{self.text} {'+' if sign > 0 else '-'} {distance.text}", self.rough + sign * distance.rough
+        digits = max(self.digits, distance.digits, 2)
+        return Printed(text, units, places, digits, rough, self.percent, slack=max(self.unit, distance.unit) / 2)
+
     def as_percentage(self) -> "Printed":
         """The same proportion, to the same precision, in percent."""
         return self._replace(places=self.places - 2, rough=100 * self.rough, percent=True)
@@ -75,6 +89,8 @@ class Printed(NamedTuple):
         half = 0 if self.is_double or (self.scientific and not self.units) else 1
         above, below = scale.denominator * 10 ** max(-self.places, 0), 2 * scale.numerator * 10 ** max(self.places, 0)
         least, most = Fraction((2 * self.units - half) * above, below), Fraction((2 * self.units + half) * above, below)
+        if self.slack:
+            least, most = least - Fraction(self.slack) / scale, most + Fraction(self.slack) / scale
         if tolerance := max(self.tolerance or 0, DOUBLE_TOLERANCE if self.is_double else 0):
             nearer, farther = (self.value / scale / (1 + error) for error in (tolerance, -tolerance))
             return min(least, nearer, farther), max(most, nearer, farther)

@@ -13,6 +13,7 @@ from verify.families import Binomial, Ends, Poisson, Sample, Tails
 from verify.families.methods.catalog import METHODS, Method
 from verify.families.methods.contrasts import CONTRASTS
 from verify.tables.printed import Printed
+from verify.tables.results import Cause
 from verify.tables.settings import AnyMethod, Confidence, tails_for
 
 # The quantiles that people take from a printed table, by the tail that they are meant for. The first is usual.
@@ -38,7 +39,7 @@ class Question(NamedTuple):
     measure: str  # Empty for one sample.
     level: Confidence
     sides: str
-    methods: tuple[AnyMethod, ...]  # Those that the row itself names.
+    methods: tuple[AnyMethod, ...]  # Those that the table or an option allows, if any is stated.
     estimate: Printed | None
     low: Printed | None
     high: Printed | None
@@ -62,13 +63,6 @@ class Question(NamedTuple):
     def printed(self) -> tuple[tuple[Printed | None, Fraction], ...]:
         """The estimate and the two ends, each with its scale."""
         return (self.estimate, self.estimate_scale), (self.low, self.scale), (self.high, self.scale)
-
-    @property
-    def holds_estimate(self) -> bool | None:
-        """Whether the printed estimate lies between the printed ends; None if one of the three is missing."""
-        if not (self.estimate and self.low and self.high):
-            return None
-        return self.low.rough <= self.estimate.rough * float(self.scale / self.estimate_scale) <= self.high.rough
 
     @property
     def stays_in_support(self) -> bool:
@@ -189,9 +183,9 @@ class TableEntry(NamedTuple):
     reason: str = ""
     fitting: tuple[str, ...] = ()
     assumed: tuple[str, ...] = ()
-    is_stated: bool = False  # Whether the table or an option names the method.
-    rival: AnyMethod | None = None  # A rare method that too few rows suggest.
-    spares_estimate: bool = False  # Whether an estimate between the ends may be another estimator's.
+    rival: str = ""  # Another method that fits, and that too few rows rule out.
+    spares_estimate: bool = False  # Whether the estimate, if it is not the usual one, is another estimator's.
+    remark: Cause | None = None  # A diagnosis that only the whole table shows.
     is_filled: bool = False  # Whether the ends are ours, and so owe nothing to a rounded estimate.
 
     @property

@@ -14,7 +14,7 @@ from verify.certified.levels import Sigma
 from verify.families import Tails
 from verify.families.methods.catalog import Method
 from verify.families.methods.contrasts import CONTRASTS, Contrast
-from verify.families.methods.names import contrast_called, methods_called
+from verify.families.methods.names import contrasts_called, methods_called
 from verify.tables.formats.grid import as_text, quoted, stored, tidy
 
 Confidence = Fraction | Sigma
@@ -124,8 +124,8 @@ def read_per(text: str) -> Fraction:
 
 
 def methods_named(text: str, family: str, measure: str = "") -> tuple[AnyMethod, ...]:
-    """Two, if packages use the name for both."""
-    return (contrast_called(text, family, measure),) if measure else methods_called(text, family)
+    """All that packages use the name for, the usual one first."""
+    return (contrasts_called(text, family, measure) if measure else methods_called(text, family))[::-1]
 
 
 def is_method(text: str, kinds: Iterable[tuple[str, str]] = _KINDS) -> bool:

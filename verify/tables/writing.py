@@ -16,9 +16,9 @@ from verify.certified.errors import InputError
 from verify.certified.value import Certified
 from verify.tables.checking.running import CheckedRow
 from verify.tables.formats.grid import MAX_COLUMNS, MAX_ROWS, Formatted, Spanned, Unreadable, as_text, stored
-from verify.tables.reading.sections import TableLine
-from verify.tables.reading.tables import Table
+from verify.tables.layout.sections import TableLine
 from verify.tables.results import RowResult
+from verify.tables.table import Table
 
 SUFFIXES = (".csv", ".tsv", ".xlsx")
 MAX_WORKBOOK_TEXT = 32_767
@@ -135,7 +135,7 @@ class _Extension:
             groups
         )
         self.table, self.last_line = table, 0
-        view = table.plan.view if table.plan else None
+        view = table.plan.sheet if table.plan else None
         self.width = view.width or len(view.headings) if view else 0
         self.last = {name: text for name, text in (("options_used", table.options.recorded()), ("seal", seal)) if text}
         taken = {name.casefold() for name in view.names} if view else set()

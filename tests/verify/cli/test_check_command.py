@@ -42,6 +42,27 @@ def test_text_lists_findings_and_assumptions(capsys):
     assert "line 4 (Alder): ok" in capsys.readouterr().out
 
 
+def test_the_gravest_finding_comes_first_and_shows_its_arithmetic(table, capsys):
+    table.write_text(
+        "Study,Treated,Control,RR (95% CI)\n"
+        "Rounded,12/100,24/98,0.49 (0.25-0.92)\n"
+        "Wrong,8/60,15/62,0.55 (0.25-1.90)\n"
+        "Right,52/400,70/410,0.76 (0.55-1.06)\n"
+        "Decisive,30/250,41/240,0.70 (0.45-0.90)\n"
+        "Also right,26/84,8/86,3.33 (1.60-6.93)\n"
+    )
+    assert main(["check", str(table)]) == 1
+    text = capsys.readouterr().out
+    assert text.index("(Decisive)") < text.index("holds 1") < text.index("(Wrong)") < text.index("(Rounded)")
+    assert "it is printed 0.70 (0.45 to 0.90) and should be 0.70 (0.45 to 1.09)" in text
+
+
+def test_an_article_with_nothing_to_check_is_told_so(table, capsys):
+    table.write_text("Table 1\nDrug,Dose\nA,5\n\nTable 2\nSite,Year\nB,12\n")
+    assert main(["check", str(table)]) == 2
+    assert "nothing to check" in capsys.readouterr().err
+
+
 def test_standard_input(monkeypatch, capsys):
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(RIGHT.encode())))
     assert main(["check", "-"]) == 0

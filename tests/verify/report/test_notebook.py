@@ -60,7 +60,7 @@ def test_a_check_is_a_table_that_uses_up_no_result():
     tree = html.fromstring(page)
     wrong, right = ([cell.text_content() for cell in row] for row in tree.findall(".//tbody/tr"))
     assert (wrong[1:3], right[2]) == ([HOSTILE, "mismatch"], "ok")
-    assert "should be 0.789" in wrong[-1]
+    assert "should be 0.211 to 0.789" in wrong[-1]
     assert tree.find(".//img") is None
     assert list(again) == list(results())
 

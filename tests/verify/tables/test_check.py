@@ -13,7 +13,7 @@ from scipy import stats
 from tests.benchmarks.table_rows import table_rows
 from verify import InputError, Sigma, Undecided, check
 from verify.tables.checking import judging
-from verify.tables.reading import sections
+from verify.tables.layout import sections
 from verify.tables.results import VERDICTS
 from verify.workers import pool
 
@@ -181,7 +181,11 @@ def test_a_strong_prior_does_not_turn_proportions_into_percentages():
         ({"x": 3, "exposure": 2000, "lower": "0.619", "upper": "8.767"}, "unit", "the count itself"),
         ({"x": 3, "n": 20, "lower": "0.0309", "upper": "0.4384"}, "family", "Poisson"),
         ({"x": 50, "n": 100, "method": "wald", "lower": "0.400", "upper": "0.600"}, "rounded-z", "to 2"),
-        ({"x": 0, "n": 10, "method": "jeffreys", "lower": "0.00000", "upper": "0.21720"}, "method", "pins"),
+        (
+            {"x": 0, "n": 10, "method": "beta(0.5, 0.5)", "lower": "0.00000", "upper": "0.21720"},
+            "method",
+            "jeffreys-pinned",
+        ),
     ],
 )
 def test_a_mismatch_is_diagnosed(row, cause, words):

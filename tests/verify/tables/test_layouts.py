@@ -39,11 +39,10 @@ def test_a_layout_gets_its_verdicts_and_its_output_gets_them_again(name, tmp_pat
     ("name", "words"),
     [
         ("z-is-1-96", "wald with z rounded"),
-        ("exact-then-byar", "garwood below 10 events and byar from there"),
+        ("exact-then-byar", "garwood for some counts and byar for the rest"),
         ("level-shown-only-by-the-numbers", "90% (inferred)"),
         ("rounded-expected", "'Observed' over 'Expected'"),
         ("count-recovered", "the count that the estimate implies"),
-        ("adjusted-ratio", "not checked: the heading says 'adjusted'"),
     ],
 )
 def test_the_output_says_how_a_column_was_read(name, words):
@@ -60,6 +59,20 @@ def test_the_output_says_how_a_column_was_read(name, words):
 )
 def test_a_table_that_fits_what_it_denies_is_told_so(name, cause):
     assert all(cause in result.causes for result in results(*content_of(CASES[name])))
+
+
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [
+        ("adjusted-ratio", "the heading says 'adjusted'"),
+        ("baseline-table", "its label says 'mean'"),
+        ("percentage-of-those-with-data", "may be of fewer than 100, such as 90; 20 of 100 would give 20.0"),
+        ("wider-by-a-design-effect", "no method that we know"),
+        ("small-counts-suppressed", "x is not given"),
+    ],
+)
+def test_an_unchecked_result_says_why(name, words):
+    assert words in next(one for one in results(*content_of(CASES[name])) if one.verdict == "unchecked").diagnosis
 
 
 def test_an_entry_says_where_it_stands():

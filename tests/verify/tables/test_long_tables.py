@@ -7,7 +7,7 @@ from scipy import stats
 
 from tests.verify.tables.saving import results
 from verify.tables.checking import bulk, running
-from verify.tables.reading import sections
+from verify.tables.layout import sections
 
 
 def table(family, rows=150):

@@ -1,12 +1,20 @@
 """Headings and cells that invite a wrong reading: each gives the right result, or a message."""
 
+import tomllib
+from collections import Counter
+from pathlib import Path
+
 import pandas as pd
 import pytest
+from scipy import stats
 
 from tests.verify.tables.saving import notes, outline, results, workbook, written
 from verify import InputError, check
 from verify.tables.formats.number_formats import displayed
-from verify.tables.reading.words import read_words
+from verify.tables.layout.words import read_words
+from verify.tables.results import Totals
+
+MISREAD = tomllib.loads(Path(__file__).with_name("misread.toml").read_text(encoding="utf-8"))
 
 
 def one(row, **options):
@@ -79,7 +87,7 @@ def test_a_second_interval_in_a_row_is_checked_too():
 def test_whole_numbers_that_became_floats_gain_no_place():
     frame = pd.DataFrame({"x": [5, 5], "n": [10, 10], "lower": [19, None], "upper": [81, None]})
     assert [result.verdict for result in check(frame)] == ["ok", "filled"]
-    assert one({"x": 5, "n": 10, "lower": 0.0, "upper": 0.813}).verdict == "mismatch"
+    assert one({"x": 5, "n": 10, "lower": 0.0, "upper": 0.813}, method="exact").verdict == "mismatch"
     assert displayed(19.0, "General") == "19"
 
 
@@ -130,3 +138,42 @@ def test_one_heading_may_span_both_ends(below, tmp_path):
 def test_a_message_outside_the_encoding_is_still_written(tmp_path):
     path = written("x;n;CI method\n5;10;µ\n".encode("cp1252"), tmp_path / "out.csv", "--encoding", "cp1252")
     assert "5;10;µ;;;;invalid" in path.read_text("cp1252")
+
+
+@pytest.mark.parametrize("name", MISREAD)
+def test_a_table_that_invites_a_wrong_reading_gets_its_verdicts(name):
+    case, totals = MISREAD[name], Totals()
+    for result in results(case["text"], name):
+        totals.add(result)
+    fewest, most = case["wrong"]
+    assert totals.status in case["status"]
+    assert fewest <= totals.counts["mismatch"] + totals.counts["invalid"] <= most
+    assert totals.counts["ok"] >= case["ok"]
+
+
+def test_a_wrong_size_in_a_heading_is_one_finding_that_names_the_size():
+    found = results(MISREAD["wrong-size-in-heading.csv"]["text"])
+    assert Counter(one.verdict for one in found) == {"ok": 5, "mismatch": 1, "unchecked": 4}
+    (wrong,) = [one for one in found if one.verdict == "mismatch"]
+    assert (wrong.causes, wrong.diagnosis) == (("size",), "the column's percentages are of 90, and its heading says 80")
+
+
+def test_a_name_for_two_methods_allows_both_and_says_which_fits():
+    assert {one.method for one in results(MISREAD["score-means-newcombe.csv"]["text"])} >= {"newcombe"}
+    rows = [{"x": 0, "n": 10, "method": "jeffreys", "lower": low, "upper": "0.21720"} for low in ("0.00000", "0.00005")]
+    assert [(one.verdict, one.method) for one in check(rows)] == [("ok", "jeffreys-pinned"), ("ok", "jeffreys")]
+
+
+def test_a_solver_s_error_passes_with_its_difference_unless_it_is_large():
+    def scipy_row(x, n):
+        low, high = stats.binomtest(x, n).proportion_ci()
+        return {"x": x, "n": n, "method": "exact", "lower": repr(low), "upper": repr(high)}
+
+    usual, tiny = check([scipy_row(7, 64), scipy_row(1, 10**12)])
+    assert (usual.verdict, tiny.verdict) == ("ok", "mismatch")
+    assert 1e-13 < abs(usual.low.difference) < 1e-10
+
+
+def test_text_that_is_no_number_is_no_fault_in_a_column_that_is_not_read():
+    text = "Part,Mean,Lower limit,Upper limit\nA,0.04,see text,2.91\nB,1.20,0.11,2.24\n"
+    assert [one.verdict for one in results(text)] == ["unchecked", "unchecked"]

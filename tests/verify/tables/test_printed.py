@@ -9,7 +9,7 @@ from verify.certified.real import Exact
 from verify.tables import check_number, explain_number
 from verify.tables.formats.grid import Formatted
 from verify.tables.formats.number_formats import displayed
-from verify.tables.reading.cells import read_cell, read_printed
+from verify.tables.layout.cells import read_cell, read_printed
 
 NUMBER_LIKE = st.text("0123456789.,eE-+–% ()[]<>;to/×^'⁻²inf", max_size=24)
 
@@ -79,12 +79,20 @@ def test_an_interval_splits_into_its_ends(text, lower, upper):
     assert (figures.low.text if figures.low else "NA", figures.high.text) == (lower, upper)
 
 
+@pytest.mark.parametrize("text", ["0.50 ± 0.12", "0.50 +/- 0.12", "0.50 (±0.12)", "0.50^{+0.12}_{-0.12}"])
+def test_an_error_bar_gives_both_ends(text):
+    figures = read_cell(text, ".")
+    assert [one.value for one in (figures.low, figures.estimate, figures.high)] == [
+        Fraction(k, 100) for k in (38, 50, 62)
+    ]
+
+
 def test_an_interval_may_name_its_level():
     figures = read_cell("0.5 (90% CI: 0.22 to 0.78)", ".")
     assert (figures.estimate.text, figures.low.text, figures.high.text, figures.level) == ("0.5", "0.22", "0.78", "90%")
 
 
-@pytest.mark.parametrize("text", ["0.187", "0,187", "-0.3", "0.5 ± 0.3", "0.1, 0.2, 0.3", "(1, 2, 3, 4, 5)"])
+@pytest.mark.parametrize("text", ["0.187", "0,187", "-0.3", "0.1, 0.2, 0.3", "(1, 2, 3, 4, 5)"])
 def test_what_is_not_plainly_two_numbers_is_refused(text):
     assert read_cell(text, ".").low is None
 

@@ -9,6 +9,7 @@ from verify.certified.errors import InputError, Undecided
 from verify.certified.inputs import exact_text
 from verify.certified.levels import Sigma
 from verify.families import Binomial, Poisson
+from verify.families.methods.catalog import Inverted
 from verify.tables.checking.slips import distance, find_slip
 from verify.tables.matching import fits
 from verify.tables.printed import MAX_POWER_OF_TEN, Printed
@@ -24,8 +25,9 @@ PARTS = ("estimate", "lower end", "upper end")
 
 
 def fitting_methods(question: Question) -> list[AnyMethod]:
-    """All the usual methods that give the printed ends."""
-    return [method for method in usual_methods(question.family, question.measure) if _fits(question, Recipe(method))]
+    """All the usual methods that give the printed ends. Those that invert a test are too slow to try on every row."""
+    methods = [one for one in usual_methods(question.family, question.measure) if not isinstance(one, Inverted)]
+    return [method for method in methods if _fits(question, Recipe(method))]
 
 
 def diagnose(

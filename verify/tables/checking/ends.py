@@ -9,9 +9,9 @@ from verify.certified.precision import ball, bits_for, working_precision
 from verify.certified.real import INFINITY, NEGATIVE_INFINITY, ZERO, Real
 from verify.certified.rounding import round_to_places
 from verify.certified.value import certify
+from verify.tables.layout.cells import read_printed
 from verify.tables.matching import side_of
 from verify.tables.printed import Printed
-from verify.tables.reading.cells import read_printed
 from verify.tables.results import End
 
 # The truth is given to at least this many more digits than were printed.

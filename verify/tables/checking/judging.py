@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 from verify.certified.errors import InputError, Undecided
 from verify.certified.inputs import exact_text
 from verify.tables.checking.diagnosis import diagnose, fitting_methods
-from verify.tables.checking.ends import judged_end, scaled
-from verify.tables.matching import fits, sides_of
+from verify.tables.checking.ends import correction, judged_end, scaled
+from verify.tables.matching import as_solved, sides_of
+from verify.tables.printed import LONG_DIGITS
 from verify.tables.questions import Question, Recipe, TableEntry, settle
 from verify.tables.results import End, RowResult
 from verify.tables.settings import Confidence, tails_for
@@ -46,18 +47,18 @@ def _judged(entry: TableEntry, question: Question, digits: int, is_shown: bool, 
     if is_refused:
         question = question._replace(low=None, high=None)
     recipe, moved, sides = finding = _find(entry, question, has_right_ends)
-    if sides[0] and entry.spares_estimate and question.holds_estimate:
+    if sides[0] and entry.spares_estimate:
         question = question._replace(estimate=None)
         recipe, moved, sides = finding = _find(entry, question, has_right_ends)
     is_wrong = any(sides)
     if entry.reason and is_wrong != is_refused and entry.verdict != "filled":
-        return _unjudged(entry, "unchecked", entry.reason)
-    if is_wrong and entry.rival and not sides[0] and fits(question, Recipe(entry.rival)):
-        doubt = f"it is one slip from {recipe.method.name}, and fits the rarer {entry.rival.name}"
+        return _unjudged(entry, "unchecked", entry.reason + (_suspicion(entry, finding) if is_wrong else ""))
+    if is_wrong and entry.rival and not sides[0]:
+        doubt = f"it is one slip from {recipe.method.name}, and fits {entry.rival}"
         return _unjudged(entry, "undecided", f"{doubt}; give --method to say which")
     verdict = "mismatch" if is_wrong else entry.verdict or "ok"
     judged = question.estimate, question.low, question.high
-    if verdict == "ok" and not is_shown and not any(one and (one.is_double or one.tolerance) for one in judged):
+    if verdict == "ok" and not is_shown and not any(one and one.digits >= LONG_DIGITS for one in judged):
         return _UNSHOWN
     has_ends = question.has_interval or entry.verdict == "filled"
     ends = _printed_ends(entry, [not side if one else None for one, side in zip(judged, sides, strict=True)])
@@ -72,10 +73,27 @@ def _judged(entry: TableEntry, question: Question, digits: int, is_shown: bool, 
         rest = question if question.leeway and not sides[0] else question._replace(estimate=None)
         others = fitting_methods(rest) if any(sides[1:]) else None
         found["diagnosis"], found["causes"] = diagnose(
-            rest, question.estimate, recipe, ends, others or [], entry.is_stated
+            rest, question.estimate, recipe, ends, others or [], bool(question.methods)
         )
+        if entry.remark:
+            found["diagnosis"], found["causes"] = entry.remark.text, (entry.remark.kind,)
         found |= {} if others is None else {"methods": tuple(other.name for other in others)}
     return _result(entry, verdict, ends, **found)
+
+
+def _suspicion(entry: TableEntry, finding: _Finding) -> str:
+    """What a result in doubt would be under its likeliest reading."""
+    question, recipe = finding.moved, finding.recipe
+    parts = zip(question.printed, recipe.truths(question), finding.sides, strict=True)
+    right = [
+        correction(printed, scaled(truth, scale)) if side and truth else printed.text
+        for (printed, scale), truth, side in parts
+        if printed
+    ]
+    samples = " against ".join(" of ".join(entry.counts[at : at + 2]) for at in range(0, len(entry.counts), 2))
+    estimate, ends = right[: bool(question.estimate)], right[bool(question.estimate) :]
+    text = " ".join([*estimate, *([f"({' to '.join(ends)}) by {recipe.method.name}"] if ends else [])])
+    return f"; {samples} would give {text}"
 
 
 def _find(entry: TableEntry, question: Question, has_right_ends: bool) -> _Finding:
@@ -96,6 +114,7 @@ def _find(entry: TableEntry, question: Question, has_right_ends: bool) -> _Findi
 
 
 def _add_values(ends: list[End], finding: _Finding, question: Question, has_ends: bool, digits: int) -> None:
+    question = as_solved(question, finding.recipe)
     estimate = finding.recipe.estimate(finding.moved) if question.estimate else None
     truths = estimate, *(finding.recipe.ends(question) if has_ends else (None, None))
     for part, ((printed, scale), truth) in enumerate(zip(question.printed, truths, strict=True)):

@@ -7,11 +7,11 @@ from itertools import islice
 from typing import NamedTuple
 
 from verify.tables.checking.judging import judge
+from verify.tables.inference.plans import TablePlan
+from verify.tables.layout.sections import TableLine
 from verify.tables.questions import TableEntry
-from verify.tables.reading.plans import TablePlan
-from verify.tables.reading.sections import TableLine
-from verify.tables.reading.tables import Table
 from verify.tables.results import RowResult
+from verify.tables.table import Table
 from verify.workers.pool import ordered_map
 
 # Enough rows of a long table for arrays to pay.
@@ -55,17 +55,19 @@ def _batches(tables: Iterable[Table]) -> Iterator[_Batch]:
 
 
 def _check(digits: int, shows_all: bool, batch: _Batch) -> list[CheckedRow]:
-    rows, proved = batch.rows, iter(list[bool]())
-    if plan := batch.plan:
-        from verify.tables.checking.bulk import have_right_ends  # NumPy is slow to import.
+    judged = partial(judge, digits=digits, is_shown=shows_all)
+    if batch.plan is None:
+        return [CheckedRow(batch.table, line, list(map(judged, entries))) for line, entries in batch.rows]
+    from verify.tables.checking.bulk import have_right_ends  # NumPy is slow to import.
 
-        rows = [(line.line, plan.entries(plan.view.read(line))) for line in batch.lines]
-        proved = iter(have_right_ends([entry for _, entries in rows for entry in entries]))
-    return [
-        CheckedRow(
-            batch.table,
-            line,
-            [judge(entry, digits, is_shown=shows_all, has_right_ends=next(proved, False)) for entry in entries],
-        )
-        for line, entries in rows
-    ]
+    rows = list(map(batch.plan.sheet.read, batch.lines))
+    read = [batch.plan.entries_of(row, is_weighed=False) for row in rows]
+    proved = iter(have_right_ends([entry for entries in read for entry in entries]))
+    checked = []
+    for row, entries in zip(rows, read, strict=True):
+        results = [judged(entry, has_right_ends=next(proved)) for entry in entries]
+        # Nothing is called wrong until it has been weighed.
+        if any(result.verdict in ("mismatch", "invalid") for result in results):
+            results = list(map(judged, batch.plan.entries_of(row, is_weighed=True)))
+        checked.append(CheckedRow(batch.table, row.line, results))
+    return checked

@@ -8,15 +8,15 @@ from verify.certified.precision import bits_for
 from verify.certified.real import INFINITY, NEGATIVE_INFINITY, Real
 from verify.certified.rounding import round_to_places
 from verify.tables.checking.ends import EXTRA_DIGITS, relative_difference, scaled
+from verify.tables.layout.cells import read_printed
 from verify.tables.matching import side_of, side_of_range
 from verify.tables.printed import LONG_DIGITS, NEAR_MISS, Printed
-from verify.tables.reading.cells import read_printed
 from verify.tables.results import Cause
 
 # With fewer digits, a number that has nothing to do with the truth differs in only one too often.
 DIGITS_FOR_A_TYPO = 3
 # Further off than this, counting units of the last place says nothing.
-MOST_UNITS = 99.5
+MOST_UNITS = 3.5
 # R's uniroot stops at about this error, however many digits are then printed.
 ROOT_FINDER_ERROR = 1e-4
 

@@ -1,11 +1,11 @@
-"""The numbers in a cell and their shape: `x/n`, `x (p%)`, `p (low, high)`, with either decimal mark."""
+"""The numbers in a cell and their shape: `x/n`, `x (p%)`, `p (low, high)`, `p ± h`, with either decimal mark."""
 
 import re
 from collections import Counter
 from collections.abc import Iterable
 from fractions import Fraction
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from verify.certified.errors import InputError
 from verify.tables.formats.grid import Formatted, Spanned, Unreadable, as_text, quoted, tidy
@@ -15,10 +15,10 @@ from verify.tables.printed import Printed, printed_number
 # What people, R, pandas and databases write for "nothing here".
 BLANKS = frozenset(["", "-", "--", "---", "–", ".", "na", "n/a", "n.a.", "<na>", "#n/a", "nan", "nat", "none", "null"])
 # With more numbers or words than this, a cell is prose.
-MOST_NUMBERS, LONGEST_SHAPE = 6, 60
+MOST_NUMBERS, LONGEST_SHAPE, LONGEST_RESULT = 6, 60, 100
 
 _WITHHELD = re.compile(
-    r"[\W_]*|\W*(?:n\W?[acdemrs]|nan|[cuxz]|s|ds|dsu|supp(?:ressed)?|redacted|withheld|unreliable|missing|censored"
+    r"(?:[^\w%]|_)*|\W*(?:n\W?[acdemrs]|nan|[cuxz]|s|ds|dsu|supp(?:ressed)?|redacted|withheld|unreliable|missing|censored"
     r"|not (?:applicable|available|estimable|evaluable|reached|reported|calculated|done)|#\w+/?\w?[!?]"
     r"|(?:\W*n\W?[aer]\b)+)\W*",
     re.I,
@@ -54,16 +54,28 @@ _END = rf"{_ONE}|\?"
 _MISSING = re.compile(r"\b(?:n/?[aer]|nan)\b", re.I)
 _SIZE = re.compile(r"\b[nN] ?= ?([ⓐ-ⓕ])")
 _FRACTION = re.compile(r"(?<![/ⓐ-ⓕ])([ⓐ-ⓕ]) ?(?:/|of|out of) ?([ⓐ-ⓕ])(?! ?[/%])")
-_PAIR = re.compile(rf"({_END}) ?(to|--|[-–;,~…]|\.\.+| ) ?({_END})(?= ?(?:[)\];]|$))")
+_PAIR = re.compile(rf"({_END}) ?(to|--|[-–;,~…]|\.\.\.+| ) ?({_END})(?= ?(?:[)\];]|$))")
 _BETWEEN = re.compile(r"[ ()\[\],;=?]*")
-_BRACKETED_PAIR = re.compile(r"[(\[] ?[-–]?\.?\d[\d.]{0,20} ?%? ?(?:,|;|to|[-–]) ?[-–]?\.?\d[\d.]{0,20} ?%? ?[)\],;]")
+_STACKED = re.compile(r"\^\{\+([^{}]{1,30})\}_\{-([^{}]{1,30})\}")
+_BARS = re.compile(rf"(?:([ⓐ-ⓕ])/([ⓐ-ⓕ]) )?\(?({_ONE}) ?(?:\(?± ?([ⓐ-ⓕ])|⊕([ⓐ-ⓕ])%?⊖([ⓐ-ⓕ]))\)? ?(%?)\)?")
+_STATED_SIZE = re.compile(r"\b[nN] ?= ?([0-9]{1,18})\b(?![.,][0-9])")
+# A bracketed pair, or a count and its percentage, among other text.
+_RESULT_WITHIN = re.compile(
+    r"[(\[] ?[-–]?\.?\d[\d.]{0,20} ?%? ?(?:,|;|to|[-–]) ?[-–]?\.?\d[\d.]{0,20} ?%? ?[)\],;]"
+    r"|(?<![\d.])\d+ ?\(\d[\d.]{0,20} ?%?\)|\d ?% ?\(\d"
+)
+_MISTYPED_POINT = re.compile(r"(?<=[0-9])(?:\.\.|\. | \.|\.[0-9]{1,9}\.)(?=[0-9])")
+
+
+_NUMERIC = frozenset(["number", "counts", "summary", "interval", "bars"])
 
 
 class Figures(NamedTuple):
     """What a cell holds. `number` is a lone number or a count, and `estimate` stands beside a count or an interval.
 
     `form` is empty, blank (NA), withheld, reference, words, garbled (digits that have no known shape), number, counts,
-    interval, or pair (two bare numbers, which may as well be an age group).
+    summary (two numbers of which neither is a count), interval, bars (ends given by their distance), or pair (two bare
+    numbers, which may as well be an age group). In counts with no sign to tell, `number` is the first of the two.
     """
 
     form: str
@@ -78,7 +90,7 @@ class Figures(NamedTuple):
 
     @property
     def is_numeric(self) -> bool:
-        return self.form in ("number", "counts", "interval") or (self.form == "pair" and not self.is_whole_range)
+        return self.form in _NUMERIC or (self.form == "pair" and not self.is_whole_range)
 
     @property
     def is_whole_range(self) -> bool:
@@ -96,8 +108,8 @@ class Figures(NamedTuple):
         )
 
     @property
-    def hides_interval(self) -> bool:
-        return self.form == "garbled" and len(self.text) < 100 and bool(_BRACKETED_PAIR.search(self.text))
+    def hides_result(self) -> bool:
+        return self.form == "garbled" and len(self.text) < LONGEST_RESULT and bool(_RESULT_WITHIN.search(self.text))
 
 
 EMPTY = Figures("empty")
@@ -143,7 +155,17 @@ def _read_text(cell: str, mark: str | None) -> Figures:
     if first and second and _values(first) != _values(second):
         doubt = f"is {quoted(text)}, and no other number in the table tells its decimal mark"
         return first._replace(fault=f"{doubt}; give --decimal point or --decimal comma")
-    return first or second or Figures("garbled" if re.search("[0-9]", text) else "words", text)
+    return first or second or _unshaped(text)
+
+
+def _unshaped(text: str) -> Figures:
+    if not re.search("[0-9]", text):
+        return Figures("words", text)
+    mended = _MISTYPED_POINT.sub(".", text) if len(text) < LONGEST_RESULT else text
+    if mended != text and read_cell(mended, ".").form in ("counts", "interval"):
+        return Figures("garbled", text, fault=f"is {quoted(text)}, in which a decimal point is mistyped")
+    size = _STATED_SIZE.search(text)
+    return Figures("garbled", text, size=printed_number(size[1], size[1]) if size else None)
 
 
 def _values(figures: Figures) -> list[float | None]:
@@ -152,6 +174,8 @@ def _values(figures: Figures) -> list[float | None]:
 
 def _parse(text: str, mark: str) -> Figures | None:
     bare = _POWER.sub(lambda power: "e" + (power[1] or power[2] or power[3]).translate(_RAISED), text)
+    bare = _STACKED.sub(r"⊕\1⊖\2", re.sub(r"\+/?-", "±", bare))
+    bare = re.sub(r"(?<=[0-9]\.[0-9])([0-9]*) ?\.\.(?= ?[0-9])", r"\1 to ", bare)
     bare, level = _MARKS.sub("", _P_VALUE.sub("", bare)), ""
     if label := _LABEL.search(bare):
         bare, level = f"{bare[: label.start()]}({bare[label.end() :]}", label[1] or label[2] or ""
@@ -160,6 +184,8 @@ def _parse(text: str, mark: str) -> Figures | None:
         return None
     places = iter(_PLACES)
     shape = " ".join(_NUMERALS[mark].sub(lambda _: next(places), bare).split())
+    if bars := _BARS.fullmatch(shape):
+        return _bars(text, [piece and _number(piece, numerals, mark) for piece in bars.groups()[:-1]], "%" in shape)
     parts = _parts(shape) if len(shape) <= LONGEST_SHAPE else None
     if parts is None:
         return None
@@ -179,8 +205,8 @@ def _parse(text: str, mark: str) -> Figures | None:
         and parts.form != "interval"
     ):
         return None
-    if parts.form == "counts" and count and not count.is_count and "size" not in found:
-        return Figures("number", text, count)  # As a mean with its standard deviation.
+    if parts.form == "counts" and "size" not in found and not any(one.is_whole for one in found.values()):
+        return Figures("summary", text, count)
     share = found.get("estimate")
     is_shared = low and high and share and share.percent and low.rough <= share.rough <= high.rough
     if low and high and (low.percent != high.percent or is_shared):  # One sign serves all.
@@ -188,6 +214,14 @@ def _parse(text: str, mark: str) -> Figures | None:
     if low and high and "--" in shape and low.rough <= -high.rough < 0:  # The second dash was a minus.
         found["high"] = _number("-" + dict(parts.pieces)["high"], numerals, mark)
     return Figures(parts.form, text, level=level and f"{level}%", **found)  # type: ignore[arg-type]
+
+
+def _bars(text: str, numbers: list[Any], is_percent: bool) -> Figures:
+    count, size, centre, both, above, below = numbers
+    if any(one and one.units is None for one in numbers):
+        return Figures("garbled", text)
+    centre = centre._replace(percent=is_percent)
+    return Figures("bars", text, count, size, centre, centre.moved(both or below, -1), centre.moved(both or above, 1))
 
 
 def _number(piece: str, numerals: list[str], mark: str) -> Printed:

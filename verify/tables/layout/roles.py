@@ -9,8 +9,8 @@ from fractions import Fraction
 from verify.certified.errors import InputError
 from verify.families.methods.names import leaves_prior_open
 from verify.tables.formats.grid import quoted, tidy
-from verify.tables.reading.views import WHOLE_ROW, Slot, TableRow, View
-from verify.tables.reading.words import plain_words, read_words
+from verify.tables.layout.sheet import Row, Sheet, Slot
+from verify.tables.layout.words import plain_words, read_words
 from verify.tables.settings import Options, check_setting, is_method, read_constant, read_level, setting_text
 
 INPUTS, ENDS = ("x", "n", "exposure"), ("lower", "upper", "interval")
@@ -40,16 +40,6 @@ class Roles:
     # For each column that has one of INPUTS for its role, the role, and whether its heading says nothing else.
     inputs: dict[int, tuple[str, bool]] = field(default_factory=dict)
 
-    def role(self, slot: Slot) -> str:
-        """x, n or exposure, or nothing if no words tell."""
-        slot = slot._replace(via=None)
-        if given := next((role for role in INPUTS if self.named.get(role) == slot), ""):
-            return given
-        role = self.inputs.get(slot.column, ("", False))[0]
-        if slot.part == "size":
-            return "exposure" if role == "exposure" else "n"
-        return role if slot.part == "number" else "" if slot.part == "block" else "n"
-
 
 def column_called(option: object, headings: Sequence[str], names: Sequence[str], *, by_number: bool) -> int | None:
     if not isinstance(option, str):
@@ -69,14 +59,13 @@ def column_called(option: object, headings: Sequence[str], names: Sequence[str],
     return int(number[1]) - 1 if number and 0 < int(number[1]) <= len(headings) else None
 
 
-def apply_options(view: View, options: Options) -> Roles:
-    """Done before the rows are read, which then hold any count or size that an option gives."""
+def apply_options(sheet: Sheet, options: Options) -> Roles:
     roles, given = Roles(), options.given
     # A bare 3 is one size for every row, unless the count too is named by its number.
     counts_by_number = str(given.get("x")).isdigit() and isinstance(given.get("x"), str)
     for role, option in given.items():
         by_number = role in ENDS or (role in INPUTS and counts_by_number)
-        column = column_called(option, view.headings, view.names, by_number=by_number)
+        column = column_called(option, sheet.headings, sheet.names, by_number=by_number)
         try:
             # `--sides upper` is a value, even in a table with a column of that name.
             if column is None or role not in INPUTS + ENDS:
@@ -86,46 +75,47 @@ def apply_options(view: View, options: Options) -> Roles:
             if column is None:
                 raise InputError(f"{error}, and no column has that heading") from None
         if column is None and role in INPUTS:
-            roles.named[role] = Slot(WHOLE_ROW, "x" if role == "x" else "n")
-            view.given[roles.named[role]] = read_constant(option, role)
+            roles.named[role] = Slot(part="option", value=read_constant(option, role))
         elif column is None:
             roles.values[role] = setting_text(option)
         elif role in INPUTS + ENDS:
-            roles.named["exposure" if role == "n" and view.words[column].role == "exposure" else role] = Slot(column)
+            roles.named["exposure" if role == "n" and sheet.words[column].role == "exposure" else role] = Slot(
+                column=column
+            )
         else:
             roles.settings[role] = column
     return roles
 
 
-def recognise(view: View, roles: Roles) -> None:
+def recognise(sheet: Sheet, roles: Roles) -> None:
     """Add what the headings say, where the cells bear it out."""
     given = {*roles.settings, *roles.values}
     settled = given | {_RIVALS[role] for role in given & _RIVALS.keys()}
-    taken = {*roles.settings.values(), *(slot.column for slot in roles.named.values()), *view.ignored}
-    for at, wording in enumerate(view.words):
-        role = wording.role or ("method" if not view.turned_from and _names_methods(view.rows, at) else "")
+    taken = {*roles.settings.values(), *(slot.column for slot in roles.named.values()), *sheet.ignored}
+    for at, wording in enumerate(sheet.words):
+        role = wording.role or ("method" if _names_methods(sheet.rows, at) else "")
         if at in taken:
             continue
         if role in INPUTS or (wording.hint and not role):
-            has_shares = any(row.figures[at].number and row.figures[at].estimate for row in view.rows)
+            has_shares = any(row.figures[at].number and row.figures[at].estimate for row in sheet.rows)
             is_percent = wording.per == "%" and not has_shares
             if not is_percent:
                 roles.inputs[at] = "x" if has_shares and role == "n" else role or wording.hint, bool(role)
-        elif role and role not in settled and role not in roles.settings and _holds_setting(view, at, role):
+        elif role and role not in settled and role not in roles.settings and _holds_setting(sheet, at, role):
             roles.settings[role] = at
     # Medical tables count events under n and patients under N.
     sizes = [at for at, (role, _) in roles.inputs.items() if role != "x"]
     if len(sizes) > 1 and len(sizes) == len(roles.inputs):
-        roles.inputs |= {at: ("x", True) for at in sizes if re.fullmatch(r"n[\W\d_]*", view.names[at])}
-    if "alpha" in roles.settings and "beta" in map(str.casefold, view.names):
+        roles.inputs |= {at: ("x", True) for at in sizes if re.fullmatch(r"n[\W\d_]*", sheet.names[at])}
+    if "alpha" in roles.settings and "beta" in map(str.casefold, sheet.names):
         raise InputError("'alpha' beside 'beta' could be a prior's shape or the level; give the level with --level")
 
 
-def _texts(rows: Sequence[TableRow], column: int) -> list[str]:
+def _texts(rows: Sequence[Row], column: int) -> list[str]:
     return list({setting_text(row.cells[column]): None for row in rows if not row.figures[column].is_nothing})
 
 
-def _names_methods(rows: Sequence[TableRow], column: int) -> bool:
+def _names_methods(rows: Sequence[Row], column: int) -> bool:
     """Whether a column under any heading lists methods."""
     if not all(row.figures[column].form in ("words", "empty") for row in rows[:20]):
         return False
@@ -133,9 +123,9 @@ def _names_methods(rows: Sequence[TableRow], column: int) -> bool:
     return 1 < len(texts) < 20 and all(read_words(text).methods and is_method(text) for text in texts)
 
 
-def _holds_setting(view: View, column: int, role: str) -> bool:
-    texts = _texts(view.rows, column)[:50]
-    if plain_words(view.names[column]) not in _COMMON_WORDS:
+def _holds_setting(sheet: Sheet, column: int, role: str) -> bool:
+    texts = _texts(sheet.rows, column)[:50]
+    if plain_words(sheet.names[column]) not in _COMMON_WORDS:
         return True
     valid = 0
     for text in texts:

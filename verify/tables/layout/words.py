@@ -1,75 +1,31 @@
-"""What a heading, a row's label, a caption or a footnote says."""
+"""What a heading, a row's label, a caption or a footnote says, by the lists in words.toml."""
 
 import re
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+import tomllib
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
 from functools import lru_cache
+from importlib.resources import files
 
 from verify.families.methods.names import contrast_named_in, method_named_in
 from verify.tables.formats.grid import tidy
 
 # Reading more of a heading or a sentence would be wasted work.
-MAX_LENGTH = 600
+MAX_LENGTH, SENTENCES_READ = 600, 20
 
-_TIME_AT_RISK = (
-    r"(?:person|patient|subject|device|catheter|bed) ?(?:years?|yrs?|months?|weeks?|days?|time)|p ?y(?:s|rs?|ears|ar)?"
-)
-# For each role: the names that it usually has, and the words that suggest it in a longer heading.
-_NAMES = {
-    "x": (
-        "x|k|y|success(?:es)?|events?|counts?|cases|observed|deaths|positives?|responders|responses|numerator",
-        "obs|correct|passe[sd]|hits|tp",
-    ),
-    "n": (
-        "n|trials|total|nobs|denominator|sample size|size|patients|subjects|participants|tested|evaluable"
-        "|population|at risk",
-        "tot|pop|denom|persons|people|tests|examined|enrolled|assessed|analy[sz]ed",
-    ),
-    "exposure": (
-        rf"exposure(?: time)?|(?:{_TIME_AT_RISK})(?: at risk)?|(?:time|years) at risk|expected|predicted",
-        "surveillance time|follow ?up",
-    ),
+WORDS = {
+    topic: {name: "|".join(patterns) for name, patterns in lists.items()}
+    for topic, lists in tomllib.loads(files(__package__).joinpath("words.toml").read_text(encoding="utf-8")).items()
 }
-_SETTINGS = {
-    "family": "family|distribution",
-    "level": "(?:conf(?:idence)? |ci )?level|conf(?:idence)?",
-    "alpha": "alpha",
-    "sides": "side[sd]?|alternative|tails",
-    "method": "(?:ci |interval )?method",
-    "prior": "prior",
-    "per": "per|multiplier",
-}
+_CUES, _SURE_ENDS, _SHORT_ENDS = WORDS["cues"], WORDS["ends"], WORDS["short_ends"]
+_INTERVAL, _ESTIMATE = _CUES["interval"], _CUES["estimate"]
+
 _COUNTING = re.compile(r"\b(?:no|nr|num|number|of|n|total|observed)\b")
 _HARMLESS_ASIDE = re.compile(r"\((?:n|no|%|count|n ?[,=/].*|n ?\(?%\)?|years?|yrs?|days?|months?|ci)\)")
-_INTERVAL = r"cr?is?|ic|ki|cls?|confint|conf|confidence|credible|intervals?|limits?|bounds?|hdi|hpd"
-_SURE_ENDS = {
-    "low": "lower(?:c[il]|bound|limit)?|lcl|lci|lwr|cil(?:ow)?|ciinf",
-    "high": "upper(?:c[il]|bound|limit)?|ucl|uci|upr|ciu|cihigh|cisup",
-}
-_SHORT_ENDS = {"low": "low|lo|ll|lb|lc|l|min|from|inf|left", "high": "high|hi|ul|ub|uc|upp|up|u|max|to|sup|right"}
 # As R's confint() and Bayesian summaries head their columns.
 _QUANTILE = re.compile(r"(?:^|.* )(?:q|p|x)? ?(0[.,]5|2[.,]5|5|95|97[.,]5|99[.,]5) ?%$|^[qpx] ?(2[.,]5|97[.,]5)$")
-_ABOUT_AN_INTERVAL = re.compile(r"\b(?:width|length|type|method|level|coverage|covers?|contains?|overlaps?)$")
-_ESTIMATE = (
-    "rates?|incidence|prevalence|mortality|proportion|prop|percent(?:age)?|pct|estimate|est|value|p|share|risk|accuracy"
-)
-_MEASURES = {
-    "efficacy": r"efficacy|effectiveness|ve|relative risk reduction|rrr",
-    "odds-ratio": r"odds ratios?|(?:^|crude |adjusted |univaria\w+ )c?or(?! [a-bd-z])|or(?= ?\(?9\d)",
-    "difference": r"diff(?:erences?)?|rd|arr|risk reduction|Δ|δ|delta",
-    "ratio": r"(?:risk|rate|prevalence|incidence|likelihood) ratios?|relative (?:risks?|rates?)|i?rr|lr",
-}
-# Intervals that counts alone cannot give.
-_BEYOND = re.compile(
-    r"\b(?:adj(?:usted)?|weighted|bootstrap\w*|resampl\w+|standardi[sz]ed|multivaria\w+|hazard|a?hr|aor|ai?rr|asr|dsr"
-    r"|cluster\w*|robust|stratified|mantel|cmh|kaplan|km|greenwood|cox|regression|modell?ed|model based|imputed"
-    r"|random effects?|pooled|survey design|design effect|delong|simultaneous|bonferroni|blaker|sterne)\b"
-)
-_NOT_BEYOND = re.compile(
-    r"\b(?:exposure|continuity|not|non|un) adjusted|adjusted wald|standardi[sz]ed (?:\w+ ){1,2}ratios?|heart rate"
-)
-_SPREAD = re.compile(r"\b(?:iqr|range|min|max|q ?1|quartiles?|interquartile|sd|sem?|std)\b")
-_CONTINUOUS = re.compile(r"\b(?:mean|median|auc|auroc)\b")
+# A short heading such as "CI width" is about an interval, and holds none.
+_ABOUT_AN_INTERVAL = re.compile(r"(?:\S+ ){0,3}(?:width|length|type|method|level|coverage|covers?|contains?|overlaps?)")
 # These words name a method only beside the interval: not in "exact match" or "Fisher's exact test".
 _NO_METHOD = re.compile(
     r"\b(?:fisher|mcnemar)(?:'?s)? exact|likelihood ratio|\b(?!mid p|prop test)\w+(?= (?:chi|tests?|p|statistics?)\b)"
@@ -108,16 +64,19 @@ class Wording:
     end: str = ""  # low or high
     is_interval: bool = False  # Whether they surely name an interval or an end.
     is_estimate: bool = False
-    is_spread: bool = False  # As a range or quartiles.
-    is_continuous: bool = False
-    beyond: str = ""  # The word that puts an interval beyond the counts.
+    summary: str = ""  # The word for a mean, a range or the like.
+    beyond: str = ""  # The word that puts a result beyond the counts.
+    is_counted: bool = False  # Whether they announce a count with its percentage, as n (%) does.
+    is_crude: bool = False
+    is_missing: bool = False  # Whether they hint at missing data.
+    diagnosis: str = ""  # tp, fp, fn or tn
     measure: str = ""
     level: str = ""
     sides: str = ""
     methods: tuple[str, ...] = ()
     contrasts: tuple[str, ...] = ()  # The same words, read as methods for two samples.
     per: str = ""
-    size: str = ""  # 86 in "(N = 86)"
+    size: int = 0  # 86 in "(N = 86)"
     multiple: int = 1  # 1000 in "(thousands)"
     time_unit: str = ""
 
@@ -134,51 +93,67 @@ def plain_words(text: str) -> str:
     return " ".join(re.sub(r"[-–_]|\.(?![0-9])|\^(?![0-9])\w*", " ", text).split())
 
 
+@lru_cache(maxsize=256)
+def _whole_words(pattern: str) -> re.Pattern[str]:
+    return re.compile(rf"(?<![^\W\d])(?:{pattern})(?![^\W\d])")
+
+
+def word_in(pattern: str, text: str) -> str:
+    found = _whole_words(pattern).search(text)
+    return found[0] if found else ""
+
+
 def _has(pattern: str, text: str) -> bool:
-    return bool(re.search(rf"(?<![^\W\d])(?:{pattern})(?![^\W\d])", text))
+    return bool(_whole_words(pattern).search(text))
 
 
 @lru_cache(maxsize=4096)
 def read_words(words: str) -> Wording:
     text = plain_words(words)
-    size = _STATED_SIZE.search(text)
-    per, rest = _unit(
-        text.replace(size[0], "(") if size and "(" in size[0] else text.replace(size[0], "") if size else text
-    )
+    sizes = _STATED_SIZE.findall(text)
+    per, rest = _unit(_STATED_SIZE.sub(lambda size: "(" if "(" in size[0] else "", text))
     end, level, is_interval = _interval_words(rest)
     scaled = _SCALED.search(rest)
-    beyond = _BEYOND.search(_NOT_BEYOND.sub("", text))
     is_input = not (is_interval or per not in ("", "%") or _has("rates?", rest))
-    hints = [role for role, names in _NAMES.items() if is_input and _has("|".join(names), rest)]
+    hints = [role for role, names in WORDS["names"].items() if _has(f"{names}|{WORDS['hints'][role]}", rest)]
     return Wording(
         role=_role(text, is_input and not scaled),
-        hint="exposure" if "exposure" in hints else hints[0] if hints else "",
+        hint="" if not (is_input and hints) else "exposure" if "exposure" in hints else hints[0],
         end=end,
         is_interval=is_interval,
         is_estimate=bool(per) or _has(_ESTIMATE, re.sub(r"\bp ?val\w*|\bp ?[(<>=]", "", rest)),
-        is_spread=bool(_SPREAD.search(rest)) and not is_interval,
-        is_continuous=bool(_CONTINUOUS.search(rest)),
-        beyond=beyond[0] if beyond else "",
-        measure=next((measure for measure, names in _MEASURES.items() if _has(names, rest)), ""),
+        summary=word_in(_CUES["summary"], re.sub("min|max", "", rest) if is_interval else rest),
+        beyond=word_in(_CUES["beyond"], _whole_words(_CUES["not_beyond"]).sub("", text)),
+        is_counted=per == "%" and _has(_CUES["counted"], rest),
+        is_crude=_has(_CUES["crude"], text),
+        is_missing=_has(_CUES["missing"], text),
+        diagnosis=next((cell for cell, names in WORDS["diagnoses"].items() if _has(f"(?:{names})$", text)), ""),
+        measure=next((measure for measure, names in WORDS["measures"].items() if _has(names, rest)), ""),
         level=level,
         sides=sides[1] if (sides := _SIDES.search(rest)) else "",
         methods=_methods(rest, method_named_in),
         contrasts=_methods(rest, contrast_named_in),
         per=per,
-        size=re.sub("[^0-9]", "", size[1]) if size else "",
+        size=int(re.sub("[^0-9]", "", sizes[-1])) if sizes else 0,  # The last is the lowest heading's.
         multiple=1 if not scaled else 1000 if scaled["thousands"] else 10**6,
         time_unit=next((unit for unit in ("day", "week", "month") if _has(f"(?:person)?{unit}s?", text)), "")
         or ("year" if _has("(?:person)?(?:years?|yrs?)|p ?ys?", text) else ""),
     )
 
 
+def merged(wordings: Sequence[Wording]) -> Wording:
+    """For each thing that may be said, the first that says it."""
+    fields = vars(wordings[0]).items()
+    return Wording(**{name: next(filter(None, (vars(one)[name] for one in wordings)), own) for name, own in fields})
+
+
 def _role(text: str, may_be_input: bool) -> str:
     """The role of a heading such as `Events`, `No. of events` or `Exposure (years)`, but not `Size (mm)`."""
     bare = " ".join(re.sub(r"[^\w(/]+", " ", _HARMLESS_ASIDE.sub(" ", text)).split())
-    if setting := next((role for role, names in _SETTINGS.items() if re.fullmatch(names, bare)), ""):
+    if setting := next((role for role, names in WORDS["settings"].items() if re.fullmatch(names, bare)), ""):
         return setting
     for name in (bare, " ".join(_COUNTING.sub("", bare).split())) if may_be_input else ():
-        if role := next((role for role, (names, _) in _NAMES.items() if re.fullmatch(names, name)), ""):
+        if role := next((role for role, names in WORDS["names"].items() if re.fullmatch(names, name)), ""):
             return role
     return ""
 
@@ -202,10 +177,10 @@ def _interval_words(text: str) -> tuple[str, str, bool]:
     level = _level(text)
     if not level and (tail := re.search(r"\blower \(?(2[.,]5|0[.,]5|5) ?%", text)):
         level = f"{100 - 2 * float(tail[1].replace(',', '.')):g}%"
-    is_interval = _has(_INTERVAL, text) and not _ABOUT_AN_INTERVAL.search(text)
+    is_interval = _has(_INTERVAL, text) and not _ABOUT_AN_INTERVAL.fullmatch(text)
     ends = [end for end, names in _SURE_ENDS.items() if _has(names, text)]
     if len(ends) == 1:
-        others = re.sub(rf"{_SURE_ENDS[ends[0]]}|{_ESTIMATE}|[\W\d]|end", "", text)
+        others = subject_of(text) - {"end"}
         return ends[0], level, is_interval or bool(level) or not others or not _has("lower|upper", text)
     short = [] if ends else [end for end, names in _SHORT_ENDS.items() if _has(names, text)]
     if len(short) == 1 and (
@@ -245,12 +220,12 @@ def markers(text: str) -> set[str]:
     return {"".join(found) for found in _MARKER.findall(text)}
 
 
-def is_bare_percent(heading: str) -> bool:
-    return bool(re.fullmatch(r"\W*(?:%|percent(?:age)?)\W*", heading, re.I))
-
-
-def says_crude(heading: str) -> bool:
-    return _has("crude|raw|un(?:adjusted|weighted|stratified)|univaria\\w+", plain_words(heading))
+@lru_cache(maxsize=1024)
+def subject_of(heading: str) -> frozenset[str]:
+    """The words that say what a result is about, as `placebo` in `Placebo 95% CI`."""
+    words = re.findall(r"[^\W\d]+", _PER.sub("", plain_words(heading)))
+    known = "|".join([_INTERVAL, _ESTIMATE, *_SURE_ENDS.values(), *_SHORT_ENDS.values()])
+    return frozenset(word for word in words if not (re.fullmatch(known, word) or method_named_in([word])))
 
 
 def sentences_about(own: set[str], others: set[str], notes: Iterable[str]) -> list[Wording]:
@@ -260,6 +235,16 @@ def sentences_about(own: set[str], others: set[str], notes: Iterable[str]) -> li
         opening = _MARKER.match(note) or re.match(r"([a-z1-9])[ .):]", note)
         mark = "".join(opening.groups("")) if opening else ""
         if mark in own or mark not in others:
-            # A marked note is about this interval whether or not it says so.
-            said += [read_words("CI: " * (mark in own) + part) for part in re.split(r"(?<=[a-z)])[.;] +|\n", note)[:20]]
+            for sentence in re.split(r"(?<=[a-z)])[.;] +|\n", note)[:SENTENCES_READ]:
+                # A marked note is about this interval whether or not it says so.
+                said.append(_read_sentence(sentence, is_marked=mark in own))
     return said
+
+
+@lru_cache(maxsize=1024)
+def _read_sentence(sentence: str, is_marked: bool) -> Wording:
+    text = plain_words(sentence)
+    tells_method = _has(_CUES["method"], text) and not _has(_CUES["test"], text)
+    is_interval = is_marked or tells_method or _has(_INTERVAL, text)
+    level = _level(text) if _has(_INTERVAL, text) or is_marked else ""
+    return replace(read_words(sentence), is_interval=is_interval, level=level)

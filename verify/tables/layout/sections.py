@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from verify.tables.formats.grid import CAPTION, Formatted, Grid, Record, Spanned, as_text, divide, tidy
-from verify.tables.reading.cells import read_cell
-from verify.tables.reading.words import read_words
+from verify.tables.layout.cells import Figures, read_cell
+from verify.tables.layout.words import read_words
 from verify.tables.spool import Spool
 
 # A table up to this long is held whole, so that a row may draw on its neighbours. A longer one is read from a sample.
@@ -103,8 +103,10 @@ def find_sections(grid: Grid, next_number: Callable[[], int]) -> Iterator[GridSe
     section: GridSection | None = None
     pending: list[Record] = []
     previous: Sequence[object] = ()
-    for record in grid.records:
-        if not _is_data(record, pending, is_first=section is None):
+    for index, record in enumerate(grid.records):
+        # Some tables are marked as headings throughout.
+        is_marked = index < (grid.header_rows or 0) and not _states_result(record)
+        if is_marked or not _is_data(record, pending, is_first=section is None):
             pending.append(record)
             continue
         header = _header_in(pending, grid) if pending else range(0)
@@ -159,6 +161,11 @@ def _words_of(records: Sequence[Record]) -> list[str]:
     return [" ".join(texts.values()) for record in records if (texts := texts_of(record.cells))][:NOTES_READ]
 
 
+def _states_result(record: Record) -> bool:
+    figures = [read_cell(cell, ".") for cell in record.cells[1:]]
+    return any(one.estimate or one.hides_result or (one.number and one.number.places > 0) for one in figures)
+
+
 def _is_data(record: Record, pending: Sequence[Record], is_first: bool) -> bool:
     if not (is_first or pending) and any(
         isinstance(cell, Formatted) or (isinstance(cell, str) and cell.isdigit()) for cell in record.cells
@@ -166,7 +173,7 @@ def _is_data(record: Record, pending: Sequence[Record], is_first: bool) -> bool:
         return True
     texts = texts_of(record.cells)
     figures = [read_cell(record.cells[at], ".") for at in texts]
-    numbers = [one.text for one in figures if one.is_numeric]
+    numbers = [one.text for at, one in enumerate(figures) if one.is_numeric or (at and _is_mostly_numbers(one))]
     if not numbers:
         # A row that was written with another delimiter is one cell, and must not pass unseen.
         is_undivided = (
@@ -189,6 +196,10 @@ def _is_data(record: Record, pending: Sequence[Record], is_first: bool) -> bool:
         and all(one.form == "number" for one in figures if one.is_numeric)
     )
     return not may_head or sum(map(_is_heading, texts.values())) < max(2, len(numbers))
+
+
+def _is_mostly_numbers(figures: Figures) -> bool:
+    return figures.hides_result and figures.text[0] in "0123456789-" and not figures.size
 
 
 def _is_heading(text: str) -> bool:

@@ -1,0 +1,1 @@
+"""What a table prints, and where: its headings, rows, numbers and results. Nothing is decided here."""

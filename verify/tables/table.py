@@ -1,0 +1,165 @@
+"""From the grids of a file to its tables, each with a plan for reading its results."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import chain, count
+
+from verify.certified.errors import InputError
+from verify.tables.formats.grid import Grid, as_text
+from verify.tables.inference.describing import descriptions
+from verify.tables.inference.plans import TablePlan
+from verify.tables.inference.priors import LIKELY
+from verify.tables.layout.cells import find_decimal_mark
+from verify.tables.layout.roles import apply_options, recognise
+from verify.tables.layout.sections import GridSection, TableLine, find_sections, headings_of
+from verify.tables.layout.sheet import Row, Sheet
+from verify.tables.layout.words import read_words
+from verify.tables.questions import TableEntry
+from verify.tables.settings import Options
+
+NO_TABLE = "the file is empty, or holds no table"
+# The columns that an earlier check added.
+_OURS = re.compile(
+    r"(?:certified_(?:lower|upper|estimate)|(?:method|level|per|column|options)_used|verdict|diagnosis|seal)(_\d+)?"
+)
+
+
+@dataclass
+class Table:
+    name: str
+    section: GridSection
+    options: Options
+    plan: TablePlan | None = None  # None if it states nothing.
+    problem: str = ""  # Why it does not.
+    notes: list[str] = field(default_factory=list)  # How it was read.
+    passed_over: list[str] = field(default_factory=list)
+    # For a short table, by row: its line and what it states.
+    entries: list[tuple[int, list[TableEntry]]] | None = None
+    decimal_mark: str | None = "."
+    result_columns: set[int] = field(default_factory=set)
+    has_several_results: bool = False  # In one row.
+    more: Iterable[TableLine] = ()  # Rows that are still to come, and are read as those before them.
+
+    def rows(self) -> Iterator[TableLine]:
+        return chain((line for line in self.section.lines if line.kind == "data"), self.more)
+
+
+def read_tables(grids: Iterable[Grid], options: Options) -> list[Table]:
+    """Reads the whole file, so that a fault in it is met before any row is checked. Raises InputError."""
+    numbers, seen = count(1), Counter[str]()
+    sections = [section for grid in grids for section in find_sections(grid, numbers.__next__)]
+    tables, index = [], 0
+    for section in sections:
+        index += not section.grid.is_picture
+        name = section.grid.name or ("picture" if section.grid.is_picture else str(index))
+        seen[name] += 1
+        tables.append(Table(name if seen[name] == 1 else f"{name} ({seen[name]})", section, options))
+    return read_together(tables)
+
+
+def read_together(tables: list[Table]) -> list[Table]:
+    readers: list[_Reader] = []
+    for table in tables:
+        try:
+            readers.append(_Reader(table, readers[-1].sheet.rows if readers else ()))
+        except InputError as error:  # An option may name a column of only some tables.
+            table.problem = str(error)
+    # Beside tables that print their intervals, a table of counts is not asking for any.
+    may_fill = not any(reader.has_intervals for reader in readers)
+    for reader in readers:
+        reader.finish(may_fill)
+    if not any(table.plan for table in tables):
+        raise InputError(_why_nothing(tables))
+    return tables
+
+
+def _why_nothing(tables: Sequence[Table]) -> str:
+    pictures = sum(table.section.grid.is_picture for table in tables)
+    read = [table for table in tables if table.section.length]
+    if pictures and not read:
+        return "the file's tables are pictures, which cannot be read; give them as text"
+    if pictures or (len(read) > 1 and not read[0].options.given and not read[0].options.fill):
+        more = f", and {pictures} more {'is a picture' if pictures == 1 else 'are pictures'}" if pictures else ""
+        return f"nothing to check: no interval or percentage stands in the file's {len(read)} tables of text{more}"
+    return max(tables, key=lambda table: table.section.length).problem if tables else NO_TABLE
+
+
+class _Reader:
+    """Reads a table's printed results at once. What to fill in waits until the file's other tables are known."""
+
+    def __init__(self, table: Table, earlier: Sequence[Row]) -> None:
+        self.table, section = table, table.section
+        if section.grid.remarks and not section.lines:
+            raise InputError(section.grid.remarks[0])
+        if not section.length:
+            below = (
+                section.header and f"the table has no rows below its header, which is line {section.header[-1].line}"
+            )
+            raise InputError(below or NO_TABLE)
+        sample = section.sample
+        self.sheet = sheet = self._sheet([line.cells for line in sample if line.kind == "data"])
+        roles = apply_options(sheet, table.options)
+        sheet.take(sample)
+        recognise(sheet, roles)
+        self.plan = TablePlan(table.name, sheet, roles, table.options, has_lines=not section.grid.is_plain)
+        self.concluded = self.plan.infer(earlier)
+        self.has_intervals = any(result.series.is_interval for result, _ in self.concluded)
+
+    def _sheet(self, rows: Sequence[Sequence[object]]) -> Sheet:
+        table, section = self.table, self.table.section
+        headings, names = headings_of(section)
+        first = next((at for at, name in enumerate(names) if re.match("certified_lower|method_used", name)), len(names))
+        ours = [at for at in range(first, len(names)) if _OURS.fullmatch(names[at])]
+        filled: dict[int, int] = {}  # By the lower ends that an earlier check filled in: their methods' column.
+        for at in reversed(ours):
+            headings[at] = names[at]
+            if names[at].startswith("options_used"):
+                table.options = table.options.over(
+                    max((as_text(cells[at]) for cells in rows if cells[at:]), default="")
+                )
+            elif names[at].startswith("method_used") and re.fullmatch(r"lower(_\d+)?", names[max(at - 2, 0)]):
+                filled[at - 2], headings[at - 2 : at] = at, names[at - 2 : at]
+        mark, is_guess = table.options.decimal_mark, False
+        if mark is None:
+            hints = [read_words(name).hint for name in names]
+            if any(read_words(name).role == "family" for name in names):  # Then n need not be whole.
+                hints = ["exposure" if hint == "n" else hint for hint in hints]
+            cells = (pair for cells in rows for pair in zip(cells, hints, strict=False))
+            mark, is_guess = find_decimal_mark(cells, section.grid.delimiter)
+        if mark == "," or is_guess:
+            guess = "point, though no number shows it (else give --decimal comma)"
+            table.notes.append(f"the decimal mark is the {'comma' if mark == ',' else guess}")
+        table.decimal_mark = mark
+        width = (
+            max(len(record.cells) for record in section.header) if section.grid.delimiter and section.header else None
+        )
+        old_methods = frozenset(() if "level_used" in names else filled.values())
+        return Sheet(
+            headings, names, section.notes, mark, width, frozenset(ours), filled, old_methods, section.is_short
+        )
+
+    def finish(self, may_fill: bool) -> None:
+        table, plan, rows = self.table, self.plan, self.sheet.rows
+        table.problem = "it prints nothing that can be checked"
+        try:
+            plan.filler.plan(self.concluded, is_forced=table.options.fill, may_add_column=may_fill)
+        except InputError as error:
+            table.problem = str(error)
+            if table.options.fill or "could be" in str(error):
+                table.passed_over.append(f"nothing is filled in: {error}")
+        if not plan.layout.is_whole:
+            table.passed_over.append("only the interval that the options name is checked")
+        found = [*self.concluded, *(one for row in rows for one in plan.filler.fill(row))]
+        table.notes = [*descriptions(found, plan.model_of), *table.notes, *table.section.grid.remarks]
+        table.has_several_results = len({(result.series, result.column) for result, _ in found}) > 1
+        table.result_columns = {cell[1] - 1 for result, _ in found for cell in result.cells if cell}
+        sources = {one.source for _, one in found if one.source and one.probability >= LIKELY}
+        inputs = {slot.column for source in sources for slot in source.slots if slot.is_in_cell}
+        used = {*table.result_columns, *inputs, *plan.roles.settings.values()}
+        plan.maker.unused = [at for at in plan.maker.unused if at not in used]
+        if table.section.is_short:
+            table.entries = list(zip((row.line for row in rows), plan.maker.entries(rows, found), strict=True))
+        table.plan = plan if found or plan.filler.series else None
+        plan.forget_rows()
