@@ -58,7 +58,13 @@ class EntryMaker:
         try:
             question, recipes = model.asked(result, source, conclusion.convention)
         except InputError as error:
-            return self._refused(result, source, error, conclusion.doubt, is_sure=not conclusion.doubt)
+            return self._refused(
+                result,
+                source,
+                error,
+                conclusion.doubt,
+                is_sure=not conclusion.doubt and (result.is_sure or model.is_plain),
+            )
         is_filled = not any(result.numbers)
         counts = (one for sample in question.samples for one in sample.observed)
         return TableEntry(

@@ -135,7 +135,9 @@ class Proposer:
             if number and (one.figures.size or one.figures.estimate):  # As 31/90 or 31 (34.4), it shows what it is.
                 weight = NAMED / one.rank / (1 if one.span.is_plain else 2)
                 yield one.span.slot("number" if number.is_whole else "estimate"), weight, one
-            elif one.span.role or (number and number.is_whole):
+            elif one.span.role or (
+                number and number.is_whole and (one.span.words.is_counted or not one.span.words.per)
+            ):
                 yield one.span.slot(), one.weight("x"), one
 
     def _sizes(

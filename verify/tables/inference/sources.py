@@ -84,7 +84,9 @@ class Source(NamedTuple):
             return False
         if figures.size and figures.estimate and events in ((OWN_COUNT,), (REVERSED_COUNT,)):
             return size[0] == OWN_SIZE or size[0].part == "option"
-        if self.is_reversed and not (figures.estimate and figures.estimate.is_whole):
+        if self.is_reversed and not (
+            figures.estimate and figures.estimate.is_whole and figures.number and figures.number.rough <= self.scale
+        ):
             return False
         if len(size) == 1 and size[0].part == "number":
             row, column = sheet.place(size[0], result.row, result.column)
