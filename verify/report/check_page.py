@@ -42,7 +42,7 @@ def write_html(path: Path, report: Report) -> None:
         seen[result.verdict] += 1
         if seen[result.verdict] <= RESULTS_PER_VERDICT:
             shown[result.table].append(result)
-    is_cut = max(seen.values()) > RESULTS_PER_VERDICT
+    is_cut = max(seen.values(), default=0) > RESULTS_PER_VERDICT
     tables = [
         (table, list(_rows(table, shown[table.name], is_cut or not table.section.is_short)))
         for table in report.tables
@@ -55,6 +55,7 @@ def write_html(path: Path, report: Report) -> None:
         report=report,
         wording=wording,
         tables=tables,
+        has_filter=bool(tables),
         # The first table keeps the plain addresses, such as #line-12.
         prefixes={table.name: f"table-{number + 1}-" if number else "" for number, (table, _) in enumerate(tables)},
         counts={verdict: verdicts[verdict] for verdict in report.summary.counts},

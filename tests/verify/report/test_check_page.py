@@ -1,10 +1,14 @@
 import csv
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from verify.cli.main import main
 from verify.report import check_page
+from verify.report.check import Report
+from verify.tables import check
+from verify.tables.checking.running import CheckedRow
 
 EXAMPLE = Path(__file__).parents[3] / "docs" / "example-table.csv"
 MARKUP = '<img src=x onerror="alert(1)"></td><script>alert(2)</script>{{ 7 * 7 }}'
@@ -96,3 +100,13 @@ def test_the_page_follows_a_dark_theme(open_page, example_page):
     page = open_page(example_page)
     page.emulate_media(color_scheme="dark")
     assert page.evaluate("getComputedStyle(document.body).backgroundColor") == "rgb(19, 24, 30)"
+
+
+def test_a_result_from_running_text_needs_no_table(open_page, tmp_path):
+    wrong = next(result for result in check(EXAMPLE) if result.verdict == "mismatch")
+    report = Report("paper.docx", [], 15, {"command": "verify check paper.docx", "sha256": "0"})
+    report.add(CheckedRow("", 1, [replace(wrong, table=None, row=3)]))
+    check_page.write_html(tmp_path / "report.html", report)
+    page = open_page(tmp_path / "report.html")
+    assert page.locator(".finding a").get_attribute("href") == "#sentence-3"
+    assert page.locator(".printed").count() == 0
