@@ -45,6 +45,25 @@ def exact_array(values: Any, name: str, domain: Domain) -> numpy.ndarray[Any, An
     return numpy.fromiter((_exact(value, name, domain) for value in given.flat), object).reshape(given.shape)
 
 
+def as_doubles(arguments: list[Any], least: int) -> list[Any] | None:
+    """The arguments broadcast together, if they have so many elements, and doubles hold every one exactly."""
+    if all(isinstance(argument, int | float) for argument in arguments):
+        return None
+    try:
+        arrays = [numpy.asarray(argument) for argument in arguments]
+        if numpy.broadcast(*arrays).size < least:
+            return None
+    except ValueError:  # Reading them exactly will name the cause.
+        return None
+    for argument, array in zip(arguments, arrays, strict=True):
+        if array.dtype.kind not in "biuf" or not numpy.can_cast(array.dtype, float):
+            return None
+        may_be_rounded = array.dtype.kind != "f" or not isinstance(argument, numpy.ndarray | float)
+        if may_be_rounded and (numpy.isfinite(array) & (abs(array.astype(float)) >= 2**53)).any():
+            return None
+    return list(numpy.broadcast_arrays(*arrays))
+
+
 def _exact(value: Any, name: str, domain: Domain) -> Extended:
     if isinstance(value, float):
         return Fraction(*value.as_integer_ratio()) if math.isfinite(value) else float(value)

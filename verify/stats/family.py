@@ -20,10 +20,15 @@ from verify.certified.real import ONE, ZERO, Infinity, Real
 from verify.certified.rounding import round_to_double
 from verify.certified.value import certify
 from verify.distributions.shifted import Shifted
-from verify.stats.arguments import ANY, FINITE, POSITIVE, PROBABILITY, Domain, Extended, exact_array
+from verify.stats.arguments import ANY, FINITE, POSITIVE, PROBABILITY, Domain, Extended, as_doubles, exact_array
 
 # A double has 53 bits, so about one first try in a thousand is too near a rounding boundary.
 FIRST_BITS = 64
+# Fewer values than this are quicker one by one.
+LEAST_FOR_ARRAYS = 150
+# So many values are held as fractions at a time.
+MOST_EXACT = 4096
+TAILS = ("cdf", "sf", "logcdf", "logsf")
 
 
 class Function(NamedTuple):
@@ -121,7 +126,21 @@ class Method:
         bound.apply_defaults()
         given = bound.arguments
         digits = None if given["digits"] is None else inputs.digit_count(given["digits"])
-        arrays = [exact_array(given[name], name, domain) for name, domain in self.domains.items()]
+        values = [given[name] for name in self.domains]
+        doubles = as_doubles(values, LEAST_FOR_ARRAYS) if digits is None and self.__name__ in TAILS else None
+        if doubles is None:
+            return self._one_by_one(digits, values)
+        from verify.stats.arrays import nearest_tails  # It builds a table of powers.
+
+        found = nearest_tails(self.family.name, self.__name__.endswith("sf"), self.__name__.startswith("log"), doubles)
+        left = numpy.flatnonzero(numpy.isnan(found))
+        for start in range(0, len(left), MOST_EXACT):
+            some = left[start : start + MOST_EXACT]
+            found.flat[some] = self._one_by_one(None, [array.flat[some] for array in doubles])
+        return found
+
+    def _one_by_one(self, digits: int | None, values: list[Any]) -> Any:
+        arrays = [exact_array(value, *named) for value, named in zip(values, self.domains.items(), strict=True)]
         try:
             shape = numpy.broadcast(*arrays).shape
         except ValueError:

@@ -1,0 +1,88 @@
+"""The tails of whole arrays of doubles, as in `verify.distributions`. NaN marks what is left to Arb."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from verify.certified.arrays.balls import Array, Balls
+from verify.certified.arrays.functions import log
+from verify.certified.arrays.tails import beta_tail, gamma_tail
+
+# About one value in 500 is then too near a rounding boundary.
+BITS = 64
+# Arrays of this many doubles stay in the processor's cache.
+AT_ONCE = 8192
+
+
+def nearest_tails(family: str, upper: bool, in_logarithms: bool, arguments: list[Array]) -> Array:
+    """The arguments are scipy's, in full, and of one shape. No value is given where they are not valid."""
+    if family not in CONTINUOUS | DISCRETE:
+        return np.full(arguments[0].shape, np.nan)
+    found = np.empty(arguments[0].size)
+    with np.errstate(all="ignore"):
+        for start in range(0, found.size, AT_ONCE):
+            some = slice(start, start + AT_ONCE)
+            tails = _tails(family, upper, *(argument.flat[some].astype(float) for argument in arguments))
+            found[some] = (log(tails) if in_logarithms else tails).nearest_doubles()
+    return found.reshape(arguments[0].shape)
+
+
+def _tails(family: str, upper: bool, x: Array, *parameters: Array) -> Balls:
+    if family in DISCRETE:
+        *shapes, location = parameters
+        count = Balls(np.floor(x)) - Balls(location)
+        return DISCRETE[family](upper, count, *map(Balls, shapes)).only_where(location == np.floor(location))
+    *shapes, location, scale = parameters
+    point = (Balls(x) - Balls(location)) / Balls(scale) if location.any() or (scale != 1).any() else Balls(x)
+    return CONTINUOUS[family](upper, point, *map(Balls, shapes)).only_where(scale > 0)
+
+
+def _beta(upper: bool, x: Balls, a: Balls, b: Balls) -> Balls:
+    return beta_tail(a, b, x, 1 - x, upper, BITS)
+
+
+def _gamma(upper: bool, x: Balls, a: Balls) -> Balls:
+    return gamma_tail(a, x, upper, BITS)
+
+
+def _chi_square(upper: bool, x: Balls, df: Balls) -> Balls:
+    return _gamma(upper, x * 0.5, df * 0.5)
+
+
+def _f(upper: bool, x: Balls, d1: Balls, d2: Balls) -> Balls:
+    weight = d1 * x
+    total = weight + d2
+    return beta_tail(d1 * 0.5, d2 * 0.5, weight / total, d2 / total, upper, BITS)
+
+
+def _normal(upper: bool, x: Balls) -> Balls:
+    return _symmetric(upper, x, _chi_square(True, x * x, Balls(np.ones_like(x.high))))
+
+
+def _t(upper: bool, x: Balls, df: Balls) -> Balls:
+    return _symmetric(upper, x, _f(True, x * x, Balls(np.ones_like(x.high)), df))
+
+
+def _symmetric(upper: bool, x: Balls, outside: Balls) -> Balls:
+    """`outside` says nothing unless the square of x is positive, so the sign of x is sure."""
+    half = outside * 0.5
+    return half.where((x.high > 0) == upper, 1 - half)
+
+
+def _binomial(upper: bool, k: Balls, n: Balls, p: Balls) -> Balls:
+    return _beta(not upper, p, k + 1, n - k).only_where(n.high == np.floor(n.high))
+
+
+CONTINUOUS: dict[str, Callable[..., Balls]] = {
+    "beta": _beta,
+    "gamma": _gamma,
+    "chi2": _chi_square,
+    "f": _f,
+    "norm": _normal,
+    "t": _t,
+}
+DISCRETE: dict[str, Callable[..., Balls]] = {
+    "binom": _binomial,
+    "poisson": lambda upper, k, mean: _gamma(not upper, mean, k + 1),
+    "nbinom": lambda upper, k, n, p: _beta(upper, p, n, k + 1),
+}
