@@ -7,6 +7,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import reduce
 from heapq import heappop, heappush
 from itertools import accumulate, groupby
 from typing import Any, NamedTuple
@@ -14,7 +15,7 @@ from typing import Any, NamedTuple
 from flint import arb, arb_poly, fmpz_poly
 from gmpy2 import comb, mpz
 
-from verify.certified.errors import InputError, Undecided
+from verify.certified.errors import InputError
 from verify.certified.precision import power_of_two, working_precision
 from verify.certified.real import ONE, Real
 
@@ -22,8 +23,6 @@ from verify.certified.real import ONE, Real
 MAX_TRIALS = 3000
 # Covers the roundings in a polynomial of that degree, and the size of its logarithm.
 GUARD_BITS = 32
-# Each bit takes a few cuts, or some dozens if the peak is very flat.
-MAX_CUTS_PER_BIT = 2000
 
 
 class Diagonal(NamedTuple):
@@ -127,7 +126,8 @@ class Supremum(Real):
             reach, best = arb(trials.bit_length()), logarithm(arb(0))
             wait(-reach, logarithm(-reach), arb(0), best)
             wait(arb(0), best, reach, logarithm(reach))
-            for _ in range(MAX_CUTS_PER_BIT * bits):
+            # A bit takes a few cuts, unless the peak is flat. Roots cost more at a high degree, so they wait.
+            for _ in range(trials * bits):
                 negated_ceiling, low, at_low, high, at_high = heappop(waiting)
                 if -negated_ceiling - best < tolerance:
                     return best.union(-negated_ceiling).exp()
@@ -135,7 +135,9 @@ class Supremum(Real):
                 best = best.max(at_middle := logarithm(middle))
                 wait(low, at_low, middle, at_middle)
                 wait(middle, at_middle, high, at_high)
-        raise Undecided("the greatest probability over the common proportion could not be narrowed")
+            exact = fmpz_poly(list(self.ways))
+            turns = _real_roots(exact.derivative() * fmpz_poly([1, 1]) - trials * exact)
+            return reduce(arb.max, (polynomial(odds) / (1 + odds) ** trials for odds, _ in turns))
 
     def equals(self, number: Fraction) -> bool:
         """It does if number (1 + t)**N less the sum of ways[s] t**s touches 0 at a positive t, and never crosses it."""
@@ -147,7 +149,11 @@ class Supremum(Real):
         if number <= 0 or all(times % 2 for _, times in factors):
             return False
         with working_precision(GUARD_BITS):
-            # Arb isolates each root, and gives a real one an imaginary part of exactly 0.
-            roots: list[Any] = gap.complex_roots()
-        met = [(root.real, times) for root, times in roots if root.imag.is_zero() and not root.real < 0]
+            met = _real_roots(gap)
         return bool(met) and all(root > 0 and times % 2 == 0 for root, times in met)
+
+
+def _real_roots(polynomial: fmpz_poly) -> list[tuple[arb, int]]:
+    """Those that may not be negative, with their orders. Arb gives a real root an imaginary part of exactly 0."""
+    roots: list[Any] = polynomial.complex_roots()
+    return [(root.real, times) for root, times in roots if root.imag.is_zero() and not root.real < 0]

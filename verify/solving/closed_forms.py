@@ -11,6 +11,7 @@ from functools import reduce
 
 from flint import fmpq, fmpq_poly
 
+from proofs.kernel.definedness import definedness
 from proofs.kernel.functions import DEFINITIONS
 from proofs.kernel.language import all_of, beta_cdf, beta_density, gamma_cdf, gamma_density, sqrt, where
 from proofs.kernel.terms import Term, as_term, node, substitute, unbind, variable
@@ -133,7 +134,7 @@ class _Powers:
     def _read(self, term: Term, power: Fraction) -> None:
         if self.name not in term.free:
             return
-        if line := _line(term, self.name):
+        if self._is_total(term) and (line := _line(term, self.name)):
             if line[0]:
                 self.exponents[-line[1] / line[0], 1 if line[0] > 0 else -1] += power
             return
@@ -143,13 +144,17 @@ class _Powers:
                 self._read(right, power if term.op == "mul" else -power)
             case "pow", (base, exponent):
                 self._read(base, power * _rational(exponent))
-            case "exp", (exponent,):
+            case "exp", (exponent,) if self._is_total(exponent):
                 _, slope, curve = _coefficients(exponent, self.name, 2)
                 self.slope, self.curve = self.slope + power * slope, self.curve + power * curve
             case op, args if op in PLAINER:
                 self._read(PLAINER[op](*args), power)  # type: ignore[operator]
             case _:
                 raise NoBound
+
+    def _is_total(self, term: Term) -> bool:
+        """A quotient such as (x**2 - 1) / (x - 1) is a line but for a point, which the closed form would fill in."""
+        return not any(self.name in need.free for need in definedness(term))
 
 
 def _rational(term: Term) -> Fraction:

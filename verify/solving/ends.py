@@ -8,17 +8,19 @@ from typing import NamedTuple
 from flint import arb
 
 from proofs.kernel.calculus import derivative, split_conditions
+from proofs.kernel.definedness import defined_around, definedness
 from proofs.kernel.functions import DEFINITIONS
 from proofs.kernel.language import beta_cdf, exp, gamma, gamma_cdf, log, sqrt, where
 from proofs.kernel.terms import Refused, Term, as_term, node, variable
 from verify.certified.errors import Undecided
 from verify.evaluate.cells import Cell, Side
 from verify.evaluate.enclosures import OPERATIONS, Enclosure, inexact, negate
-from verify.evaluate.evaluation import RELATIONS
+from verify.evaluate.evaluation import RELATIONS, is_evaluable
 from verify.evaluate.functions import RISES, distribution_function
 from verify.evaluate.ranges import ABOVE_ALL, NOUGHT, ZERO, Range, down
+from verify.evaluate.rulings import Truth
 from verify.solving.scales import Beyond, Series, constant, exact, monomial, trend
-from verify.solving.surveys import at
+from verify.solving.surveys import SharpSurvey, at
 
 # Any number from 0 to 1, and another at each use. No variable can have this name.
 SHARE = variable("a share")
@@ -61,6 +63,7 @@ class _Expansion:
             raise Undecided("the cell is too wide")
         self.name, self.end = name, sign * (inf if side.high is None else side.high)
         self.beyond, self.fixed = Beyond(start), at({other: each.middle() for other, each in cell.items()})
+        self.cell = cell
         moving = [(monomial(1), exact(sign))]
         if side.high is not None:
             moving = [*constant(exact(sign * side.high)), (monomial(-1), exact(-sign))]
@@ -96,10 +99,20 @@ class _Expansion:
     def _holds(self, test: Term) -> bool:
         if test.op in RELATIONS:
             return self.beyond.sign(self.series(test.args[0] - test.args[1])) in RELATIONS[test.op]
+        if test.op == "implies":
+            return not self._holds(test.args[0]) or self._holds(test.args[1])
+        if test.op in ("true", "integer") and SharpSurvey(self.cell).truth(test) is Truth.TRUE:
+            return True
         if test.op not in ("not", "and", "or"):
             raise Undecided(f"{test} cannot be settled")
         truths = map(self._holds, test.args)
         return not all(truths) if test.op == "not" else all(truths) if test.op == "and" else any(truths)
+
+    def _summand(self, term: Term) -> Series:
+        """The region vouches only for what lies outside a sum, and a definition has values beyond its domain."""
+        if not all(self._holds(need) for need in definedness(term) if is_evaluable(need)):
+            raise Undecided(f"{term} is undefined")
+        return self.series(term)
 
     def _expanded(self, term: Term) -> Series:
         beyond, series = self.beyond, self.series
@@ -120,7 +133,7 @@ class _Expansion:
             case "sum", (f, first, last) if last.sort == "R" and self.name not in first.free | last.free:
                 start, stop = (self.fixed.value(end).whole for end in (first, last))
                 if start is not None and stop is not None and stop - start < LONGEST_SUM:
-                    return beyond.sum(part for k in range(start, stop + 1) for part in series(f(k)))
+                    return beyond.sum(part for k in range(start, stop + 1) for part in self._summand(f(k)))
         if (plainer := self._plainer(term)) is not None:
             return series(plainer)
         args = [series(arg) for arg in term.args if arg.sort == "R"]
@@ -149,7 +162,7 @@ class _Expansion:
             case "diff", (f, x):
                 with suppress(Refused):
                     conditions, result = split_conditions(derivative(f, x))
-                    return result.args[2] if all(map(self._holds, conditions)) else None
+                    return result.args[2] if all(map(self._holds, (*conditions, defined_around(f, x)))) else None
             case "floor", (x,):
                 level = next((value.rational for scale, value in self.series(x) if not scale), Fraction(0))
                 for whole in (floor(level), floor(level) - 1) if level is not None else ():

@@ -98,8 +98,8 @@ def extremes(statement: Statement, digits: int) -> Bounds:
     for key, sign in ("least", -1), ("greatest", 1):
         supremum = Supremum(replace(region, term=term if sign > 0 else -term), sign)
         try:
-            best = supremum.search(first_bits_for(digits)).best
-            value = certify(sign * (INFINITY if best.values.low == ABOVE_ALL else supremum), digits)
+            is_endless = supremum.search(first_bits_for(digits)).best.values.low == ABOVE_ALL
+            value, best = certify(sign * (INFINITY if is_endless else supremum), digits), supremum.best
             where = best.where if best.approached else _shortened(replace(region, term=term), best.where, value)
             found[key] = Extreme(value, where, best.approached)
         except Undecided as error:
@@ -138,6 +138,11 @@ class Supremum(Real):
             with working_precision(bits + GUARD_BITS):
                 self._searches[bits] = _Search(self.region, self.sign, bits)
         return self._searches[bits]
+
+    @property
+    def best(self) -> _Candidate:
+        """Of the finest search so far. One that was too coarse to give the digits may have missed the place."""
+        return self._searches[max(self._searches)].best
 
     def ball(self, bits: int) -> arb:
         search = self.search(bits)
@@ -187,11 +192,11 @@ class _Search:
         self.order, is_stuck = count(), False
         self._examine(_Piece(region.box, dict.fromkeys(region.box, 0), False))
         for _ in range(MOST_CUTS + CUTS_PER_BIT * bits):
-            if not self.waiting or self._is_close(-self.waiting[0][0]):
+            if not self.waiting or self._is_close(self._highest()):
                 break
-            negated_ceiling, _, piece = heappop(self.waiting)
+            highest, (*_, piece) = self._highest(), heappop(self.waiting)
             if not self._cut(piece):
-                self.rest, is_stuck = max(self.rest, -negated_ceiling), True
+                self.rest, is_stuck = max(self.rest, highest), True
                 break
         else:
             is_stuck = True
@@ -202,7 +207,11 @@ class _Search:
             raise Undecided(f"it lies between {_outward(low, 0)} and {_outward(high, 1)}")
 
     def others(self) -> arb:
-        return max(self.rest, -self.waiting[0][0]) if self.waiting else self.rest
+        return max(self.rest, self._highest()) if self.waiting else self.rest
+
+    def _highest(self) -> arb:
+        """A plain minus would round, and of two balls that overlap `max` may give the lower."""
+        return self.waiting[0][0].neg(exact=True)
 
     def ceiling(self) -> arb:
         return max(self.others(), self.best.high)
@@ -261,7 +270,7 @@ class _Search:
                     self._offer(approach.limit, {**survey.middle, approach.name: approach.end}, is_limit=True)
         if ceiling > self.best.values.low:
             piece = _Piece(cell, piece.cuts, piece.is_smooth or bool(gradient), gradient)
-            heappush(self.waiting, (-ceiling, -next(self.order), piece))
+            heappush(self.waiting, (ceiling.neg(exact=True), -next(self.order), piece))
 
     def _offer(self, value: Enclosure | float, where: Place, is_limit: bool = False) -> None:
         if value == -inf:

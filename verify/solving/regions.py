@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from math import floor, isqrt
 
 from proofs.kernel.definedness import definedness
-from proofs.kernel.terms import Term
-from proofs.statement import Statement
+from proofs.kernel.terms import Term, substitute, unbind
+from proofs.statement import Statement, conjuncts
 from verify.certified.errors import InputError
 from verify.evaluate.boxes import cover
 from verify.evaluate.cells import Cell, Side
@@ -17,7 +18,7 @@ from verify.evaluate.enclosures import bit_size
 from verify.evaluate.evaluation import Undefined, is_evaluable
 from verify.evaluate.gradients import Gradient, Survey
 from verify.evaluate.rulings import Truth
-from verify.solving.surveys import SharpSurvey
+from verify.solving.surveys import SharpSurvey, at
 
 # A side is not cut at a number of more bits than this, beyond those asked for. It allows 1e-1000 and its square.
 LONGEST_CUT = 7000
@@ -34,8 +35,9 @@ class Region:
 
     @staticmethod
     def of(term: Term, statement: Statement) -> Region:
-        # What a sum or an integral needs cannot be judged alone, and is checked whenever it is enclosed.
-        needed = (need for part in (*statement.conditions, term) for need in (*definedness(part), part))
+        # The rest of what a sum or an integral needs cannot be judged alone, and is checked whenever it is enclosed.
+        parts = (*statement.conditions, term)
+        needed = (one for part in parts for need in (*definedness(part), part) for one in (need, *_at_first(need)))
         conditions = tuple(dict.fromkeys(one for one in needed if one.sort == "F" and is_evaluable(one)))
         if unread := [one for one in statement.conditions if one not in conditions]:
             raise InputError(f"the condition {unread[0]} cannot be computed")
@@ -73,6 +75,19 @@ class Region:
             if not (gradient := survey.gradient(self.term)).rough:
                 return gradient._replace(range=survey.range(self.term))
         return None
+
+
+def _at_first(need: Term) -> Iterator[Term]:
+    """If every term of a sum needs this, what its first term needs, where it is known to have one."""
+    if need.op != "forall":
+        return
+    index, body = unbind(need.args[0], need)
+    for limit in conjuncts(body.args[0]) if body.op == "implies" else ():
+        if limit.op == "le" and limit.args[1] == index:
+            in_range, first = substitute(body, {index.name: limit.args[0]}).args
+            with suppress(ArithmeticError):
+                if not in_range.free and at({}).truth(in_range) is Truth.TRUE:
+                    yield first
 
 
 def is_point(cell: Cell) -> bool:

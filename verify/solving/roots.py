@@ -155,11 +155,8 @@ class _Isolation:
                 with working_precision(BITS + 2 * _shared_bits(side)):
                     waiting += self._examine(side)
         self.left += [(side, UNSEARCHED) for side in waiting]
-        roots, simple, whole = (
-            [],
-            [],
-            [_place(Side(*one[:2])) for one in _joined(self.left) if one.reason == THROUGHOUT],
-        )
+        roots, simple = [], []
+        whole = [_place(Side(*one[:2])) for one in self._joined() if one.reason == THROUGHOUT]
         for side, root, is_simple in sorted(self.found, key=lambda found: _place(found[0])):
             if any(low < side.middle() < high for low, high in whole):
                 continue
@@ -168,7 +165,19 @@ class _Isolation:
                 simple.append(is_simple)
             except Undecided:
                 self.left.append((side, UNROUNDED))
-        return Solution(self.name, roots, simple, _joined(self.left))
+        return Solution(self.name, roots, simple, self._joined())
+
+    def _joined(self) -> list[Unsettled]:
+        """Neighbours that have one reason become one stretch. An equation holds throughout only across a root."""
+        stretches: list[Unsettled] = []
+        points = {side.low for side, _, _ in self.found if side.is_point}
+        for side, reason in sorted(self.left, key=lambda one: _place(one[0])):
+            is_next = stretches and (stretches[-1].high, stretches[-1].reason) == (side.low, reason)
+            if is_next and (reason != THROUGHOUT or side.low in points):
+                stretches[-1] = stretches[-1]._replace(high=side.high)
+            else:
+                stretches.append(Unsettled(side.low, side.high, reason))
+        return stretches
 
     def _examine(self, side: Side) -> list[Side]:
         """Settle the side, or give its parts."""
@@ -252,14 +261,3 @@ def _shared_bits(side: Side) -> int:
 
 def _place(side: Side) -> tuple[Fraction | float, Fraction | float]:
     return -inf if side.low is None else side.low, inf if side.high is None else side.high
-
-
-def _joined(left: list[tuple[Side, str]]) -> list[Unsettled]:
-    """Neighbours that have one reason become one stretch."""
-    stretches: list[Unsettled] = []
-    for side, reason in sorted(left, key=lambda one: _place(one[0])):
-        if stretches and (stretches[-1].high, stretches[-1].reason) == (side.low, reason):
-            stretches[-1] = stretches[-1]._replace(high=side.high)
-        else:
-            stretches.append(Unsettled(side.low, side.high, reason))
-    return stretches

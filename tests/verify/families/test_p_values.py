@@ -113,6 +113,12 @@ def test_an_unconditional_p_value_is_the_top_of_a_fine_grid(first, second, metho
         assert -1e-13 < float(value) / total.max() - 1 < 1e-7
 
 
+@pytest.mark.parametrize("method", ["barnard", "boschloo"])
+def test_a_peak_with_no_curvature(method):
+    """The two extreme tables have the probability u (1 - 2 u), where u = p (1 - p) is at most 1/4."""
+    assert test(Binomial(0, 3), Binomial(1, 1), method=method, two_sided="minlike", digits=40).p == Fraction(1, 8)
+
+
 def test_a_supremum_ties_only_with_its_own_value():
     found = test(Binomial(2, 2), Binomial(0, 2), method="barnard", digits=2)
     assert (str(found.p), str(found.greater)) == ("0.12", "0.062")

@@ -37,6 +37,7 @@ def bounded(expression, given=(), integers=(), digits=6):
         ("x", "x**2 < 2", "", "-1.41421", "1.41421"),
         ("n*0.9**n", "n >= 0", "n", "0", "3.48678"),
         ("x*exp(-x**2 - y**2)", "x >= 0", "", "0", "0.428882"),
+        ("x + Sum(factorial(1/x - 1/1000), (k, 0, 0))", "x >= 4", "", "4.90661", "1001.00"),
         ("binom_sf(6, 20, p)", "0 < p <= 0.2", "", "0", "0.0866925"),
     ],
 )
@@ -50,6 +51,15 @@ def test_the_place_gives_the_value():
     for x in peak, real(greatest.where["x"]):
         assert str(greatest.value) == mp.nstr(x * mp.ncdf(-x), 30, strip_zeros=False)
     assert least.value == 0
+
+
+def test_the_place_is_from_a_search_that_gave_the_digits():
+    assert bounded("exp(exp(x))", "0 < x < 100").greatest[1:] == ({"x": 100}, True)
+
+
+def test_a_sum_has_no_limit_where_a_later_term_is_undefined():
+    with working_precision(80):
+        assert not approaches(read_expression("Sum(factorial(1/x - k/1000), (k, 0, 1))"), {"x": Side(Fraction(4))})
 
 
 def test_an_open_corner_is_only_approached():

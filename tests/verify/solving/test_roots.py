@@ -58,6 +58,9 @@ def test_polynomials(coefficients):
         ("gamma(x) == sqrt(pi)", "", ["0.500", "2.87"], True),
         ("beta_cdf(p, 2, 1) == 1e-300", "", ["1.00e-150"], True),
         ("Sum(binom_pmf(k, n, p), (k, 0, 5)) == 0.025", "n == 10", ["0.813"], True),
+        ("Sum(binom_pmf(k, 10, p), (k, 0, 3)) == 0", "", ["1"], False),
+        ("Sum(poisson_pmf(k, m), (k, 0, 3)) == 0.05", "", ["7.75"], True),
+        ("Sum(binom_pmf(k, 1, (p**2 - p/4)/(p - 1/4)), (k, 0, 0)) == 3/4", "0 < p < 1", [], True),
         ("Integral(1/(1 + t**2), (t, 0, x)) == pi/3", "x < 9", ["1.73"], True),
         ("Integral(exp(-t**2), (t, 0, x)) == sqrt(pi)*erf(0.75)/2", "", ["0.750"], True),
         ("Integral(norm_pdf((t - 1)/2)/2, (t, x, oo)) == 0.025", "", ["4.92"], True),
@@ -84,6 +87,11 @@ def test_a_double_root_a_pole_and_a_jump_are_not_passed_off(equation, monkeypatc
 
 def test_a_whole_stretch_of_roots():
     assert solved("floor(x) == 2").unsettled == [(2, 3, roots.THROUGHOUT)]
+
+
+@pytest.mark.parametrize("equation", ["x**0 == 1", "Indicator(x == 0) == 0"])
+def test_a_stretch_of_roots_does_not_span_a_point_that_is_none(equation):
+    assert solved(equation).unsettled == [(None, 0, roots.THROUGHOUT), (0, None, roots.THROUGHOUT)]
 
 
 def test_a_wrong_proposal_changes_no_digit(monkeypatch):
