@@ -6,6 +6,7 @@ rigorous; on `Real`s it keeps exact values exact, which settles ties; on doubles
 
 from __future__ import annotations
 
+import math
 from abc import abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -39,6 +40,7 @@ __all__ = [
     "Linear",
     "Remembered",
     "absolute",
+    "as_ball",
     "exp",
     "formula",
     "lifted",
@@ -206,6 +208,8 @@ def lifted(
         def function(*arguments: Any) -> Any:
             if type(arguments[0]) is arb:
                 return on_balls(*arguments)
+            if type(arguments[0]) is float and in_numpy:
+                return getattr(math, in_numpy)(*arguments)
             if not _are_exact(arguments):
                 import numpy
 
@@ -292,15 +296,15 @@ def _extreme(kind: type[Least], in_numpy: str, numbers: tuple[Any, ...]) -> Any:
 
 
 def _are_exact(numbers: tuple[Any, ...]) -> bool:
-    return all(isinstance(number, Real | int | Fraction) for number in numbers)
+    return type(numbers[0]) is not float and all(isinstance(number, Real | int | Fraction) for number in numbers)
 
 
 def _on_balls(function: Callable[..., arb], arguments: tuple[Operand, ...], bits: int) -> arb:
     bits += FORMULA_GUARD_BITS
     with working_precision(bits):
-        return function(*[_as_ball(argument, bits) for argument in arguments])
+        return function(*[as_ball(argument, bits) for argument in arguments])
 
 
-def _as_ball(number: Any, bits: int) -> arb:
+def as_ball(number: Any, bits: int) -> arb:
     # `isinstance` is slow for abstract classes, and this is the inner loop of every table.
     return arb(number) if type(number) is int else ball(number) if type(number) is Fraction else number.ball(bits)

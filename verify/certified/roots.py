@@ -14,10 +14,12 @@ from typing import Any, NamedTuple
 
 from flint import arb
 
+from verify.certified.arithmetic import FORMULA_GUARD_BITS, as_ball, formula
 from verify.certified.errors import Undecided
 from verify.certified.inputs import exact_text
 from verify.certified.precision import TIE_BITS, ball, bounds, magnitude, rising_precision, working_precision
 from verify.certified.real import ZERO, Real, compare
+from verify.certified.secant import enclosed_root
 
 # A sign alone is seldom close, and a tail is several times cheaper at this precision than at a double's.
 SIGN_BITS = 16
@@ -31,6 +33,10 @@ GUESS_BITS = 128
 MAX_ROUNDS = 2000
 # Past 2 to this power, up or down, a point is too long a fraction to work with.
 MAX_EXPONENT = 1 << 17
+# Past this the search is the quicker, since most of its steps are at low precision.
+MOST_SECANT_BITS = 400
+
+_ENDLESS = arb.pos_inf()
 
 
 class _Zero(Real):
@@ -92,6 +98,8 @@ class Crossing(_Zero):
         return self.function(*self.arguments, point)
 
     def ball(self, bits: int) -> arb:
+        if self.function is formula and bits <= MOST_SECANT_BITS and (root := self._by_secant(bits)) is not None:
+            return root
         with working_precision(bits + GUARD_BITS):
             odds = self._odds(bits)
             return ball(self.low) + (odds if self.high is None else ball(self.high - self.low) / (1 + 1 / odds))
@@ -110,6 +118,14 @@ class Crossing(_Zero):
 
     def _outside(self, number: Fraction) -> int:
         return 1 if number <= self.low else -1 if self.high is not None and number >= self.high else 0
+
+    def _by_secant(self, bits: int) -> arb | None:
+        function, *arguments = self.arguments
+        precision = bits + FORMULA_GUARD_BITS
+        with working_precision(precision):
+            balls = [as_ball(argument, precision) for argument in arguments]
+            low, high = as_ball(self.low, precision), _ENDLESS if self.high is None else as_ball(self.high, precision)
+            return enclosed_root(function, balls, float(self.guess.ball(SIGN_BITS)), low, high, bits)
 
     def _odds(self, bits: int) -> arb:
         with working_precision(GUESS_BITS):

@@ -4,10 +4,11 @@ from abc import abstractmethod
 from dataclasses import dataclass
 from fractions import Fraction
 from math import ceil, isqrt
+from typing import Any
 
 from flint import arb
 
-from verify.certified.arithmetic import maximum, minimum
+from verify.certified.arithmetic import formula, maximum, minimum
 from verify.certified.precision import working_precision
 from verify.certified.real import INFINITY, Exact, Linear, Real
 from verify.distributions.discrete import PoissonCounts
@@ -62,7 +63,14 @@ class MeanCoverage(_Mean):
 class _MeanWidth(_Mean):
     def _term(self, count: int) -> Real:
         low, high = self.procedure.ends(count)
+        if self.procedure.trials is not None:
+            return formula(_share_of_gap, low, high, self.procedure.trials + 1)
         return (high - low) * self._share(count, Exact(self.procedure.low), Exact(self.procedure.high))
+
+
+def _share_of_gap(low: Any, high: Any, counts: Any) -> Any:
+    """Under a uniform proportion all counts are equally likely."""
+    return (high - low) / counts
 
 
 def mean_width(procedure: Procedure) -> Real:

@@ -1,17 +1,22 @@
 """The ends that solve an equation: mid-p, likelihood ratio and highest density. Each tail is above 0 and below 1/2."""
 
+import math
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 from flint import arb
 
-from verify.certified.arithmetic import exp, formula, log
+from verify.certified.arithmetic import Defined, exp, formula, log
 from verify.certified.distributions import Beta, Gamma
-from verify.certified.levels import Level
+from verify.certified.levels import Level, rough_log
+from verify.certified.odds import BetaOdds, GammaOdds
 from verify.certified.precision import ball, working_precision
 from verify.certified.real import ONE, ZERO, Exact, Real
 from verify.certified.roots import Crossing
+from verify.certified.secant import rough_root
+from verify.certified.seeds import rough_offset
 from verify.families.methods import normal
 from verify.families.methods.quantiles import Quantile, tail_at
 from verify.families.observation import HALF, BinomialCounts, Observation
@@ -109,10 +114,43 @@ def highest_density(posterior: Beta | Gamma, tail: Level, upper: bool) -> Real:
         return Quantile(posterior, tail, upper)
     if peak == (top.exact if upper else 0):
         return top if upper else ZERO
-    level, guess = 2 * probability_of(tail), Quantile(posterior, tail, upper)
+    level, guess = 2 * probability_of(tail), _RoughEnd(posterior, tail, upper)
     if peak == (0 if upper else top.exact) and level.exact is not None:
         return Quantile(posterior, level.exact, upper)
     return Crossing(_left_out, (posterior, peak, level, upper), guess, *_flank(posterior, peak, upper))
+
+
+@dataclass(frozen=True, slots=True)
+class _RoughEnd(Defined):
+    """A guess at an end of the shortest interval: from doubles, or else the central interval's."""
+
+    posterior: Beta | Gamma
+    tail: Level
+    upper: bool
+
+    def definition(self) -> Real:
+        posterior = self.posterior
+        odds = BetaOdds(posterior.a, posterior.b) if isinstance(posterior, Beta) else GammaOdds(posterior.shape)
+        if not (offsets := _rough_offsets(*odds.rough_shapes(), rough_log(self.tail) + math.log(2))):
+            return Quantile(posterior, self.tail, self.upper)
+        end = Fraction(*odds.mode()) * Fraction(math.exp(offsets[self.upper]))
+        return Exact(end / (1 + end if isinstance(posterior, Beta) else posterior.rate))
+
+
+@lru_cache(maxsize=1)
+def _rough_offsets(a: float, b: float, log_level: float) -> list[float] | None:
+    """Of both ends, from the mode of the log-odds. The unknown is the logarithm of the ratio of the two tails."""
+
+    def ends(split: float) -> list[float]:
+        found = [rough_offset(a, b, log_level - math.log1p(math.exp(s * split)), s > 0) for s in (-1, 1)]
+        return [math.nan if offset is None else offset for offset in found]
+
+    def rise(split: float) -> float:
+        low, high = ((a - 1) * end - (a + b - 2) * math.log1p(math.expm1(end) * a / (a + b)) for end in ends(split))
+        return low - high
+
+    split = rough_root(rise, 0)
+    return offsets if split is not None and math.isfinite(sum(offsets := ends(split))) else None
 
 
 def _left_out(posterior: Beta | Gamma, peak: Fraction, level: Real, upper: bool, point: Fraction) -> Real:
