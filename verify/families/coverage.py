@@ -7,7 +7,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 from heapq import nsmallest
+from itertools import accumulate
 from math import comb, perm, sqrt
+from operator import mul
 from typing import NamedTuple
 
 from flint import arb, arb_poly
@@ -117,7 +119,8 @@ def _floors(procedure: Procedure) -> Callable[[list[Run], arb], arb]:
     """A quick lower bound on the probability of runs at a value: the sum of their likelier counts' terms."""
     trials, counts = procedure.trials, procedure.counts("the lowest coverage")
     with working_precision(SCREENING_BITS):
-        weights = [1 / arb.fac_ui(x) if trials is None else arb.bin_uiui(trials, x) for x in counts]
+        ratios = (arb(1 if trials is None else trials - x) / (x + 1) for x in counts[:-1])
+        weights = list(accumulate(ratios, mul, initial=arb(1)))  # C(trials, x), or 1 / x!
 
     def floor(runs: list[Run], p: arb) -> arb:
         mean = (trials or 1) * float(p)

@@ -9,8 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cmp_to_key
-from itertools import groupby, zip_longest
+from itertools import zip_longest
 from math import ceil
 
 from verify.certified.arithmetic import Remembered
@@ -133,28 +132,36 @@ class Piece:
     rises: bool
 
 
+class _Cut:
+    """A value in the range, ordered by its ball where that is enough."""
+
+    __slots__ = ("ball", "count", "real", "upper")
+
+    def __init__(self, real: Real, count: int = 0, upper: bool = False) -> None:
+        self.real, self.ball, self.count, self.upper = real, real.ball(SCREENING_BITS), count, upper
+
+    def __lt__(self, other: _Cut) -> bool:
+        return bool(self.ball < other.ball or (not self.ball > other.ball and compare(self.real, other.real) < 0))
+
+
 def pieces(procedure: Procedure) -> Iterator[Piece]:
     """Cut the range at the ends of every interval, from left to right."""
+    start, top = _Cut(Exact(procedure.low)), _Cut(Exact(procedure.high))
     counts = procedure.counts("the lowest coverage")
-    ends = [(procedure.ends(x)[upper], x, upper) for x in counts for upper in (False, True)]
-    in_order = cmp_to_key(_order)
+    cuts = [_Cut(end, x, bool(upper)) for x in counts for upper, end in enumerate(procedure.ends(x))]
     # Doubles put nearly all in order, which leaves about one proved comparison each.
-    ends.sort(key=lambda end: float(end[0].ball(SCREENING_BITS)))
-    start: Real = Exact(procedure.low)
-    top = Exact(procedure.high)
-    ends = sorted((end for end in ends if _order(end[0], top) < 0), key=lambda end: in_order(end[0]))
+    cuts.sort(key=lambda cut: float(cut.ball))
+    groups: list[list[_Cut]] = []
+    for cut in sorted(cut for cut in cuts if cut < top):
+        if not groups or groups[-1][0] < cut:
+            groups.append([])
+        groups[-1].append(cut)
     changes, drops = procedure.changes_beyond(), True
-    for _, group in groupby(ends, key=lambda end: in_order(end[0])):
-        stops, changed, are_upper = zip(*group, strict=True)
-        if _order(start, stops[0]) < 0:
-            yield Piece(start, stops[0], procedure.runs(changes), drops, not all(are_upper))
-            start, drops = stops[0], any(are_upper)
-        for x in changed:
-            changes ^= {x, x + 1}
-    yield Piece(start, top, procedure.runs(changes), drops, True)
-
-
-def _order(first: Real, second: Real) -> int:
-    """`compare`, by way of the balls that are already held."""
-    left, right = first.ball(SCREENING_BITS), second.ball(SCREENING_BITS)
-    return (left > right) - (left < right) or compare(first, second)
+    for equal in groups:
+        if start < equal[0]:
+            are_upper = [cut.upper for cut in equal]
+            yield Piece(start.real, equal[0].real, procedure.runs(changes), drops, not all(are_upper))
+            start, drops = equal[0], any(are_upper)
+        for cut in equal:
+            changes ^= {cut.count, cut.count + 1}
+    yield Piece(start.real, top.real, procedure.runs(changes), drops, True)
