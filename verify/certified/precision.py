@@ -7,7 +7,6 @@ from functools import lru_cache
 from typing import Any
 
 from flint import arb, ctx
-from mpmath.libmp import from_man_exp
 
 from verify.certified.errors import Undecided
 
@@ -88,6 +87,8 @@ def magnitude(value: arb) -> int:
 
 def midpoint(value: arb, bits: int = 0) -> Any:
     """The midpoint as a number of `mpmath.libmp`: exact, or cut to `bits` if they are given."""
+    from mpmath.libmp import from_man_exp  # It is slow to import, and most commands do without it.
+
     mantissa, exponent = value.mid().man_exp()
     return from_man_exp(int(mantissa), int(exponent), bits)
 

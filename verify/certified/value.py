@@ -8,9 +8,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any, TypeAlias, cast
 
-import mpmath
 from flint import arb
-from mpmath import libmp
 
 from verify.certified import inputs
 from verify.certified.errors import InputError
@@ -72,15 +70,15 @@ class Certified:
     @property
     def value(self) -> Any:
         """An `mpmath.mpf` with at least 20 correct digits."""
-        return self._as_mpf(0, libmp.round_nearest)
+        return self._as_mpf(0)
 
     @property
     def lower(self) -> Any:
-        return self._as_mpf(-1, libmp.round_floor)
+        return self._as_mpf(-1)
 
     @property
     def upper(self) -> Any:
-        return self._as_mpf(1, libmp.round_ceiling)
+        return self._as_mpf(1)
 
     def bounds_text(self) -> tuple[str, str]:
         """The bounds as decimals, rounded outward."""
@@ -208,7 +206,11 @@ class Certified:
     def _is_end(self) -> bool:
         return isinstance(self._recipe, Infinity) or self._rounded[0] == 0 or self._recipe.exact in (1, -1)
 
-    def _as_mpf(self, side: int, rounding: str) -> Any:
+    def _as_mpf(self, side: int) -> Any:
+        import mpmath  # It is slow to import, and most commands do without it.
+
+        libmp = mpmath.libmp
+        rounding = (libmp.round_floor, libmp.round_nearest, libmp.round_ceiling)[side + 1]
         if isinstance(self._recipe, Infinity):
             return self._recipe.sign * mpmath.inf
         middle, (radius, radius_exponent) = _parts(self.enclosure)

@@ -1,5 +1,7 @@
 """The `verify` command: find the subcommand, and turn every failure into one line and an exit status."""
 
+import atexit
+import gc
 import io
 import os
 import re
@@ -48,6 +50,8 @@ Exit status: 0 all holds; 1 something was refuted or does not match; 2 bad input
 BAD_INPUT, UNDECIDED = 2, 3
 # What a shell reports for a process ended by SIGINT, SIGPIPE and SIGTERM.
 INTERRUPTED, PIPE_CLOSED, TERMINATED = 130, 141, 143
+# More objects than loading a command makes. At Python's 700, a tenth of a short run goes on looking for garbage.
+OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 class _Command(TyperCommand):
@@ -69,6 +73,8 @@ def main(arguments: list[str] | None = None) -> int:
         return _fail("error: standard output is closed; to drop the output, send it to /dev/null", BAD_INPUT)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    if arguments is None:
+        _tune_process()
     try:
         with _orderly_termination():
             status = _run(sys.argv[1:] if arguments is None else arguments)
@@ -89,6 +95,13 @@ def main(arguments: list[str] | None = None) -> int:
         place = f"{error.filename}: " if error.filename else ""
         return _fail(f"error: {place}{error.strerror or error}", BAD_INPUT)
     return status
+
+
+def _tune_process() -> None:
+    """For a process that runs one command and ends."""
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)  # Python would search all that is left for garbage, just before dropping it.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy's threads spin as they start, and get no work here.
 
 
 @contextmanager
