@@ -28,9 +28,13 @@ def written_out(own: Definition, arguments: Sequence[Term], outer: Collection[st
         if not term.args or term.args[0].sort != "M":
             return term.rebuilt(write)
         binder, *limits = term.args
+        ends = frozenset().union(*(limit.free for limit in limits))
         index, body = unbind(binder, *arguments, *map(variable, own.parameters))
         if binder.hint in naming:
             named = values[binder.hint]
+            for name in sorted(binder.free & values.keys() & ends - {binder.hint}):
+                if named.name in values[name].free:
+                    raise ClaimError(f"in {own.usage}, {named} is the variable, so it cannot also be in {name}")
             binder = function(named, substitute(write(body), {index.name: named}))
         else:
             _refuse_ambiguity(own, term, values)

@@ -126,6 +126,7 @@ def test_each_letter_keeps_the_meaning_that_a_reader_gives_it(short, long):
         ("at_0(x) == x", "variable x of its own"),
         ("at_0(\u0445) == 0", "variable x of its own"),
         ("slope(y, y) > 0", "variable y of its own.*write it out"),
+        ("expected(j, j, j, p) > 0", "j is the variable, so it cannot also be in n"),
         ("D(x**2, 3) == 6", "x names a variable, so it cannot be 3"),
         ("mean(t, 2*t) > 0", "t names a variable"),
     ],
