@@ -24,6 +24,7 @@ from verify.cli.sample_options import (
 from verify.families import Binomial
 from verify.families.coverage import choose_method, coverage_at, worst_case
 from verify.families.means import MeanCoverage, mean_width
+from verify.families.methods.catalog import Inverted
 from verify.families.pieces import Procedure
 from verify.families.summary import side_by_side
 from verify.report.console import progress, show, show_json
@@ -44,6 +45,7 @@ def command(
     sigma: SigmaText = None,
     tails: TailsText = None,
     digits: Digits = 15,
+    timeout: Annotated[str | None, typer.Option(metavar="SECONDS", help="When to give up on each method.")] = None,
     as_json: AsJson = False,
 ) -> int:
     """Give the probability that an interval holds the true value, at its lowest and on average, every digit proved.
@@ -67,13 +69,23 @@ def command(
     reports = []
     with progress("Certifying", len(procedures) if len(procedures) > 1 else None) as advance:
         for procedure in procedures:
-            reports.append(CoverageReport(procedure, digits, _values(procedure, point, digits)))
+            reports.append(CoverageReport(procedure, digits, _in_time(procedure, point, digits, timeout)))
             advance()
     if as_json:
         show_json(coverage_json(reports[0]) if len(reports) == 1 else {"each": list(map(coverage_json, reports))})
     else:
         show(coverage_text(reports))
     return 3 if any(None in report.values.values() for report in reports) else 0
+
+
+def _in_time(procedure: Procedure, point: Fraction | None, digits: int, timeout: str | None) -> dict[str, str | None]:
+    """Unless one is given, only a search has a time limit: for the ends of an inverted test, or over Poisson means."""
+    is_search = isinstance(procedure.method, Inverted) or (procedure.trials is None and point is None)
+    if timeout is None and not is_search:
+        return _values(procedure, point, digits)
+    from verify.workers.limits import DEFAULT_TIMEOUT, within
+
+    return within(DEFAULT_TIMEOUT if timeout is None else timeout, _values, procedure, point, digits)
 
 
 def _values(procedure: Procedure, point: Fraction | None, digits: int) -> dict[str, str | None]:

@@ -1,5 +1,6 @@
 """verify interval"""
 
+from functools import partial
 from typing import Annotated
 
 import typer
@@ -44,7 +45,9 @@ def command(
     per: PerText = None,
     equations: Annotated[bool, typer.Option("--equations", help="Also solve the ends' own equations.")] = False,
     digits: Digits = 15,
-    timeout: Annotated[str, typer.Option(metavar="SECONDS", help="When to give up on the equations.")] = "30",
+    timeout: Annotated[
+        str, typer.Option(metavar="SECONDS", help="When to give up on equations or a background.")
+    ] = "30",
     as_json: AsJson = False,
 ) -> int:
     """Give a sample's exact interval, and that of any other method, every digit proved.
@@ -84,8 +87,14 @@ def command(
         choices = [(next(iter(methods), "exact"), next(iter(priors), None))]
     else:
         choices = [("credible" if name is None else name, own) for name, own in side_by_side(methods, priors)]
-    with progress("Certifying", sum(count_parts(own) for _, own in choices)) as advance:
-        each = [summarise(sample, own, chosen_tails, digits, advance, name, scale, expected) for name, own in choices]
+    with progress("Certifying", None if expected else sum(count_parts(own) for _, own in choices)) as advance:
+        run = partial(summarise, sample, tails=chosen_tails, digits=digits, per=scale, background=expected)
+        if expected:  # Its search grows with the background, and any other ends sooner than a child process starts.
+            from verify.workers.limits import within
+
+            each = [within(timeout, run, own, method=name) for name, own in choices]
+        else:
+            each = [run(own, advance=advance, method=name) for name, own in choices]
         found = interval_json(each[0]) if is_alone else {"each": list(map(interval_json, each))}
         text, status = interval_text(each[0]) if is_alone else side_by_side_text(each), 0
         if equations:  # Only these load sympy.

@@ -3,13 +3,14 @@
 Doubles rule out most two-stage designs, under the error bound of docs/method.md. Exact fractions decide the rest.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 from itertools import accumulate
 from time import monotonic
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from gmpy2 import comb, mpz
@@ -29,6 +30,10 @@ MAX_SIZE = 2000
 MARGIN = 1 + 1e-11
 # Covers every product that underflows.
 TINY = 1e-290
+# Far above TINY, below which doubles would rule out no design.
+LEAST_ALPHA = Fraction(1, 10**200)
+
+Step = TypeVar("Step")
 
 
 class SingleStage(NamedTuple):
@@ -105,16 +110,19 @@ def design(
     if not 0 < aims.alpha < aims.power < 1:
         given = f"alpha is {shown(aims.alpha)} and power is {shown(aims.power)}"
         raise InputError(f"{given}; a design needs 0 < alpha < power < 1, such as 0.05 and 0.8")
+    if aims.alpha < LEAST_ALPHA:
+        raise InputError(f"alpha is {shown(aims.alpha)}; the limit for a design is {shown(LEAST_ALPHA)}")
     if not 2 <= (most := inputs.count(max_size, "the largest size")) <= MAX_SIZE:
         raise InputError(f"the largest size is {most}; two stages are searched for 2 to {MAX_SIZE:,} patients")
     digits, deadline = inputs.digit_count(digits), monotonic() + float(time_limit(timeout))
     least = _least_size(aims)
     single = _single_stage(aims, least, digits, deadline)
-    search, improvements = _Search(aims), []
+    search, improvements = _Search(aims, deadline), []
     searched_to = min(max(least - 1, 1), most)
-    while searched_to < most and not search.is_complete and monotonic() < deadline:
-        searched_to += 1
-        improvements += search.improve(searched_to)
+    with suppress(TimeoutError):  # A size that was only begun does not count.
+        while searched_to < most and not search.is_complete:
+            improvements += search.improve(searched_to + 1)
+            searched_to += 1
     if not improvements:
         return Designs(single, None, None, searched_to, False)
     optimal, minimax = (_two_stage(aims, improvements[place], digits) for place in (-1, 0))
@@ -163,8 +171,8 @@ def _single_stage(aims: _Aims, n: int, digits: int, deadline: float) -> SingleSt
 class _Search:
     """Takes each size n in turn. Arrays have a row for each n1 and a column for each r1."""
 
-    def __init__(self, aims: _Aims) -> None:
-        self.aims, self.is_complete = aims, False
+    def __init__(self, aims: _Aims, deadline: float) -> None:
+        self.aims, self.deadline, self.is_complete = aims, deadline, False
         self.best: _Plan | None = None
         self.tables: list[tuple[Any, Any]] = []
 
@@ -173,13 +181,20 @@ class _Search:
         if not self.tables or len(self.tables[0][0]) <= n:
             self.tables = [_tables(p, min(3 * n // 2, MAX_SIZE)) for p in (self.aims.p0, self.aims.p1)]
         before = self.best
-        for rough_size, n1, r1, r in sorted(self._contenders(n)):
+        for rough_size, n1, r1, r in self._in_time(sorted(self._contenders(n))):
             if self.best and rough_size > self.best.expected_size * MARGIN:
                 break
             plan = _Plan(n1 + (n - n1) * _success(self.aims.p0, r1, n1, r1, n1), n, n1, r1, -r)
             if (not self.best or plan < self.best) and _meets(self.aims, r1, n1, r, n):
                 self.best = plan
         return [self.best] if self.best and self.best is not before else []
+
+    def _in_time(self, steps: Iterable[Step]) -> Iterator[Step]:
+        """One size can take hours, if the power is so close to 1 that doubles rule out little."""
+        for step in steps:
+            if monotonic() > self.deadline:
+                raise TimeoutError
+            yield step
 
     def _contenders(self, n: int) -> Iterator[tuple[float, int, int, int]]:
         """Each design that doubles cannot rule out, after its expected size."""
@@ -193,7 +208,7 @@ class _Search:
             # An expected size grows with n, and is at least n1.
             self.is_complete = not is_open.any()
         # A first stage only takes power away, so r is at most what one stage would allow.
-        for r in range(np.count_nonzero(goes_on_at_p1[n] * MARGIN + TINY >= power) - 1, -1, -1):
+        for r in self._in_time(range(np.count_nonzero(goes_on_at_p1[n] * MARGIN + TINY >= power))[::-1]):
             is_open[:, r + 1 :] = False
             if not (rows := np.flatnonzero(is_open.any(axis=1))).size:
                 return

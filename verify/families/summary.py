@@ -86,7 +86,7 @@ def summarise(
     prior: Prior | None,
     tails: Tails,
     digits: int,
-    advance: Callable[[int], None],
+    advance: Callable[[int], None] = lambda _: None,
     method: str = "exact",
     per: Fraction = Fraction(1),
     background: Fraction = Fraction(0),

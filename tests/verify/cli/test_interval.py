@@ -182,3 +182,16 @@ def test_refused_methods_and_samples(capsys, line, cause):
     status, out, error = run(capsys, line)
     assert (status, out) == (2, "")
     assert cause in error
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "interval poisson 0 --method feldman-cousins --background 1e6",
+        "coverage binomial 10000 --method blaker",
+        "coverage poisson 5 --alpha 1e-200",
+    ],
+)
+def test_a_long_search_ends_undecided(capsys, line):
+    assert main([*line.split(), "--timeout", "0.05"]) == 3
+    assert "time limit" in capsys.readouterr().err

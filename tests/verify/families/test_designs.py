@@ -7,6 +7,7 @@ from math import comb
 import pytest
 
 from verify import InputError, design
+from verify.families import designs
 
 
 @cache
@@ -66,6 +67,15 @@ def test_a_rate_that_doubles_cannot_tell_from_alpha():
     assert design(0.1, 0.3, alpha=alpha - Fraction(1, 10**40)).optimal != best
 
 
+def test_the_time_limit_holds_within_one_size(monkeypatch):
+    """The clock ticks once for each design that is judged exactly, and one size has thousands of these."""
+    judged, meets = [], designs._meets
+    monkeypatch.setattr(designs, "_meets", lambda *plan: judged.append(plan) or meets(*plan))
+    monkeypatch.setattr(designs, "monotonic", judged.__len__)
+    found = design(0.1, 0.9, power="0.99999999999999999", timeout=3)
+    assert (len(judged), found.complete, found.searched_to) == (4, False, judged[-1][-1] - 1)
+
+
 def test_a_trial_too_large_for_two_stages_still_has_one():
     found = design(0.5, 0.51)
     assert (found.single.n > 15_000, found.optimal, found.searched_to, found.complete) == (True, None, 2000, False)
@@ -77,6 +87,7 @@ def test_a_trial_too_large_for_two_stages_still_has_one():
         ((0.3, 0.1), {}, "0 < p0 < p1 < 1"),
         ((0.1, 0.3), {"power": 0.01}, "0 < alpha < power < 1"),
         ((0.1, 0.3), {"power": 80}, "80%"),
+        ((0.1, 0.3), {"alpha": "1e-400"}, "limit for a design is 1e-200"),
         ((0.1, 0.3), {"max_size": 5000}, "2 to 2,000"),
         ((0.5, "0.50000000001"), {}, "1e18"),
     ],
