@@ -36,6 +36,7 @@ class Entry:
     lemmas: tuple[str, ...] = ()
     theorems: tuple[str, ...] = ()
     hints: tuple[Hint, ...] = ()
+    typed_hints: tuple[str, ...] = ()
     assume: bool = False
     printed: str = ""
     value: Term | None = None

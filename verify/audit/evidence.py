@@ -1,5 +1,6 @@
 """The evidence that needs no prover: a printed number, a table, a listed theorem, or a check written in Python."""
 
+import hashlib
 from collections.abc import Callable, Iterator
 from functools import wraps
 from importlib import import_module
@@ -10,13 +11,19 @@ from proofs import Result, checking
 from verify.audit.entries import Entry
 from verify.audit.results import Outcome, PrintedNumber, Settings, Verdict
 from verify.certified.errors import InputError, Undecided
+from verify.certified.inputs import digit_count
 from verify.certified.real import Real
 from verify.certified.value import Certified
 from verify.claims.expressions import term_value
-from verify.tables import check, check_number, explain_number
+from verify.tables import check_number, explain_number
+from verify.tables.api import Results
 from verify.tables.checking.slips import distance
+from verify.tables.formats.files import read_grids
 from verify.tables.layout.cells import read_printed
+from verify.tables.marking import marked_tables
 from verify.tables.results import Totals
+from verify.tables.settings import Options
+from verify.tables.table import read_tables
 
 SEARCH_EXAMPLES = 200
 # A worker serves one audit, which needs each lemma once.
@@ -76,12 +83,19 @@ def printed_as(printed: str, truth: Real, settings: Settings) -> Outcome:
 
 def table(entry: Entry, settings: Settings, jobs: int | None) -> Outcome:
     """Raises InputError if the file cannot be read. A table that was only filled in has passed nothing."""
-    totals = Totals()
+    assert entry.table is not None
+    totals, options = Totals(), dict(entry.options)
+    digits, encoding, sheet = (options.pop(name, None) for name in ("digits", "encoding", "sheet"))
     try:
-        checked = check(entry.table, **{"digits": settings.digits, **entry.options}, jobs=jobs)
+        with entry.table.open("rb") as file:
+            digest = hashlib.file_digest(file, "sha256").hexdigest()
+            file.seek(0)
+            tables = read_tables(read_grids(file, str(entry.table), encoding, sheet), Options.read(**options))
+        checked = Results(iter(tables), digit_count(digits or settings.digits), jobs)
         results = tuple(checked)
-    except InputError as error:
-        raise InputError(f"table {entry.id!r}: {entry.formula}: {error}") from None
+    except (InputError, OSError) as error:
+        cause = error.strerror if isinstance(error, OSError) else error
+        raise InputError(f"table {entry.id!r}: {entry.formula}: {cause}") from None
     for result in results:
         totals.add(result)
     counts = ", ".join(f"{count:,} {verdict}" for verdict, count in totals.counts.items() if count)
@@ -89,7 +103,8 @@ def table(entry: Entry, settings: Settings, jobs: int | None) -> Outcome:
     if totals.status == 3 or not (totals.status or totals.counts["ok"]):
         verdict = "undecided"
     text = f"The results in {entry.formula}: {counts or 'none'}."
-    return Outcome(verdict, text, results=results, reading=tuple(checked.notes))
+    marked = tuple(marked_tables(tables, results))
+    return Outcome(verdict, text, results=results, reading=tuple(checked.notes), tables=marked, sha256=digest)
 
 
 class Assertion(NamedTuple):

@@ -31,6 +31,7 @@ def decide(entry: Entry, earlier: Mapping[str, Row], seconds: Fraction, seed: in
         result, race = decided(entry.claim, brief, partial(in_turn, worker=worker, seconds=seconds), seconds)
     except InputError as error:
         return bad_input(error)
+    objections = [f"The hint {text}." for text in result.false_hints]
     assumes = race.proven.assumes if race.proven else ()
     if result.verdict == "proved":
         rests_on = tuple(dict.fromkeys(root for name in assumes for root in unproved.get(name, ())))
@@ -42,8 +43,9 @@ def decide(entry: Entry, earlier: Mapping[str, Row], seconds: Fraction, seed: in
         # The result's reason has said so already if the prover ran out of time.
         sides = Side if Side.PROVER in race.finished else [Side.REFUTER]
         remarks += [ending for side in sides if (ending := how_stopped(race, side, seconds))]
-        outcome = _open(result, entry.assume, remarks)
-    return replace(outcome, text=" ".join([outcome.text, *(f"The hint {text}." for text in result.false_hints)]))
+        outcome = replace(_open(result, entry.assume, remarks), is_out_of_time=Side.PROVER not in race.finished)
+        outcome = replace(outcome, brief=" ".join([outcome.brief, *objections]))
+    return replace(outcome, text=" ".join([outcome.text, *objections]))
 
 
 def _point(point: Written) -> str:
@@ -70,12 +72,13 @@ def _faulty(result: ClaimResult, assumes: Sequence[str]) -> Outcome:
 def _open(result: ClaimResult, is_assumed: bool, remarks: Sequence[str]) -> Outcome:
     passed = result.held + result.agreed
     examples = f"{passed:,} example{'s' * (passed != 1)}"
-    sentences = ["It is assumed, and was only searched." if is_assumed else f"It is not proved: {result.reason}."]
-    sentences += [f"The proof stuck at {goal}." for goal in result.stuck]
-    sentences += [f'A hint worth trying is "{result.suggestion}".'] if result.suggestion else []
-    sentences += remarks
+    why = "It is assumed, and was only searched." if is_assumed else f"It is not proved: {result.reason}."
+    formulas = [f"The proof stuck at {goal}." for goal in result.stuck]
+    formulas += [f'A hint worth trying is "{result.suggestion}".'] if result.suggestion else []
+    sentences = list(remarks)
     sentences += [f"It held in {examples}, and failed in none." if passed else "No example was decided."]
     sentences += [f"{result.undecided:,} more could not be decided."] * bool(passed and result.undecided)
     verdict: Verdict = "tested" if passed > result.undecided else "undecided"
+    text, brief = " ".join([why, *formulas, *sentences]), " ".join([why, *sentences])
     # With no point that meets its conditions, it may say nothing at all.
-    return Outcome(verdict, " ".join(sentences), examples=passed, claim=result, has_fault=result.example is None)
+    return Outcome(verdict, text, examples=passed, claim=result, has_fault=result.example is None, brief=brief)

@@ -1,5 +1,6 @@
 """Reading a paper's file. It is data: nothing in it is run, and any fault in it is one line."""
 
+import hashlib
 import os
 import re
 import tomllib
@@ -54,7 +55,8 @@ _SLIPS = {
 def load(path: Path, key: str = "") -> Paper:
     """Only a shipped paper has a `key`, which becomes the first part of its ids."""
     with _blaming(str(path)):
-        text = _text_of(path)
+        content = _content_of(path)
+        text = _text_of(content)
         data = _parsed(text)
         _refuse_unknown(data, _TOP)
         title, citation = (_typed(name, data.get(name, ""), _TEXT) for name in ("title", "source"))
@@ -69,7 +71,9 @@ def load(path: Path, key: str = "") -> Paper:
             entries[entry.id] = replace(entry, section=section)
         if not entries:
             raise InputError("it has no [[claim]], [[number]] or [[table]], so there is nothing to check")
-    return Paper(Source(key, title or path.name, citation, tuple(notation.items())), tuple(entries.values()))
+    digest = hashlib.sha256(content).hexdigest()
+    source = Source(key, title or path.name, citation, tuple(notation.items()), path.name, digest)
+    return Paper(source, tuple(entries.values()))
 
 
 @contextmanager
@@ -80,7 +84,7 @@ def _blaming(place: str) -> Iterator[None]:
         raise InputError(f"{place}: {error}") from None
 
 
-def _text_of(path: Path) -> str:
+def _content_of(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
             content = file.read(MOST_BYTES + 1)
@@ -88,6 +92,10 @@ def _text_of(path: Path) -> str:
         raise InputError(error.strerror) from None
     if len(content) > MOST_BYTES:
         raise InputError(f"it is too long; the limit is {MOST_BYTES:,} bytes")
+    return content
+
+
+def _text_of(content: bytes) -> str:
     # A guess among the older encodings could change a sign in a formula.
     if (text := from_bytes(content, cp_isolation=["utf_8", "utf_16"], threshold=100).best()) is None:
         raise InputError("it is not UTF-8 text; save it as UTF-8")
@@ -219,7 +227,7 @@ def _hinted(
             hint = replace(hint, name=prefix + hint.name)
             lemmas.append(hint.name)
         hints.append(hint)
-    return replace(entry, hints=tuple(hints), lemmas=tuple(dict.fromkeys(lemmas)))
+    return replace(entry, hints=tuple(hints), typed_hints=tuple(texts), lemmas=tuple(dict.fromkeys(lemmas)))
 
 
 def _number(entry: Entry, text: str, defined: Mapping[str, Definition]) -> Entry:

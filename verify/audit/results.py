@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from proofs import Result
 from proofs.statement import Statement
 from verify.search.results import ClaimResult
+from verify.tables.marking import MarkedTable
 from verify.tables.results import RowResult
 
 Verdict = Literal["proved", "certified", "conditional", "tested", "commentary", "undecided", "erratum", "refuted"]
@@ -43,6 +44,8 @@ class Source:
     title: str
     citation: str = ""
     notation: tuple[tuple[str, str], ...] = ()
+    file: str = ""
+    sha256: str = field(default="", compare=False)
 
 
 @dataclass(frozen=True)
@@ -60,7 +63,8 @@ class Outcome:
     """What one piece of evidence showed. `examples` counts the points that a search tried.
 
     On request, the `lemmas` of all outcomes together hold those of every theorem. A `claim` that `has_fault` is false
-    or undefined somewhere, or may be vacuous. A table has `results`, and notes on its `reading`.
+    or undefined somewhere, or may be vacuous. A table's file has `results`, notes on its `reading`, its `tables` as
+    they were printed, and a hash.
     """
 
     verdict: Verdict
@@ -74,6 +78,10 @@ class Outcome:
     has_fault: bool = False
     results: tuple[RowResult, ...] = ()
     reading: tuple[str, ...] = ()
+    tables: tuple[MarkedTable, ...] = field(default=(), repr=False, compare=False)
+    sha256: str = ""
+    is_out_of_time: bool = False
+    brief: str = ""  # the text of an open claim, without the formulas at which its proof stuck
 
 
 @dataclass(frozen=True)
@@ -102,6 +110,7 @@ class Row:
     expect: Verdict | None = None
     assumed: bool = False
     read_as: str = ""
+    hints: tuple[str, ...] = ()
 
     @property
     def status(self) -> int:

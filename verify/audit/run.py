@@ -83,7 +83,8 @@ def _outcome(task: Task, seconds: Fraction, worker: Worker) -> Outcome:
     try:
         first, *_ = worker.run(task, seconds)
     except TimeoutError:
-        return Outcome("undecided", f"It was not settled within the time limit of {exact_text(seconds)} s.")
+        text = f"It was not settled within the time limit of {exact_text(seconds)} s."
+        return Outcome("undecided", text, is_out_of_time=True)
     except InputError as error:
         return evidence.bad_input(error)
     return first if isinstance(first, Outcome) else Outcome("undecided", f"It was not settled: {first.failure}.")
@@ -112,6 +113,7 @@ def _row(entry: Entry, outcomes: Sequence[Outcome]) -> Row:
         expect=entry.expect,
         assumed=entry.assume,
         read_as=_read_as(entry),
+        hints=entry.typed_hints,
     )
 
 

@@ -1,12 +1,14 @@
 """An audit as plain text and as JSON."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import NamedTuple
 
 from verify.audit.results import Audit, Row, count_verdicts
-from verify.report.check import FINDINGS, printable, result_json, result_lines
+from verify.report.check import FINDINGS, printable, result_json, result_lines, weight_of
 from verify.report.console import counted, wrap
+from verify.tables.results import RowResult
 
 HINT = "More: a NAME (some claims in full), --all (every claim), --html FILE (a report)."
 VERDICT_WIDTH = len("conditional")
@@ -31,6 +33,12 @@ def titles(audit: Audit) -> dict[str, str]:
 def title(audit: Audit) -> str:
     named = titles(audit)
     return " and ".join(dict.fromkeys(named[row.paper] for row in audit.claims or audit.beyond))
+
+
+def files(audit: Audit) -> dict[str, str]:
+    """The SHA-256 of each file that was read, by its name."""
+    papers = {source.file: source.sha256 for source in audit.sources if source.sha256}
+    return papers | {row.formula: row.evidence[0].sha256 for row in audit.rows if row.evidence[0].sha256}
 
 
 def tally(rows: Iterable[Row]) -> str:
@@ -88,11 +96,22 @@ def explanations(row: Row) -> list[str]:
     return [f"(expected: {row.expect}) {text}" for text in texts] if row.expect and row.status else texts
 
 
+def wrong_results(row: Row) -> list[RowResult]:
+    """Those of a table, the gravest first."""
+    return sorted((result for result in row.evidence[0].results if result.verdict in FINDINGS), key=weight_of)
+
+
 def table_faults(row: Row) -> list[str]:
+    """Each wrong result, and then how many are unchecked for each reason."""
     results = row.evidence[0].results
     names_table, names_column = (len({getattr(result, name) for result in results}) > 1 for name in ("table", "column"))
-    faulty = (result for result in results if result.verdict in (*FINDINGS, "unchecked"))
-    return [printable(_joined(*result_lines(result, names_table, names_column, wraps=False))) for result in faulty]
+    texts = [_joined(*result_lines(result, names_table, names_column, wraps=False)) for result in wrong_results(row)]
+    unchecked = [result for result in results if result.verdict == "unchecked"]
+    firsts = {result.diagnosis: result for result in reversed(unchecked)}
+    for reason, count in Counter(result.diagnosis for result in unchecked).items():
+        more = f" (and {count - 1:,} more)" if count > 1 else ""
+        texts.append(_joined(*result_lines(firsts[reason], names_table, names_column, wraps=False)) + more)
+    return list(map(printable, texts))
 
 
 def _joined(heading: str, *details: str) -> str:
@@ -195,6 +214,7 @@ def row_text(row: Row) -> str:
 def audit_json(audit: Audit) -> dict[str, object]:
     return {
         "title": title(audit),
+        "files": files(audit),
         "counts": count_verdicts(audit.claims),
         "digits": audit.settings.digits,
         "seed": audit.settings.seed,
@@ -227,7 +247,7 @@ def _row_json(row: Row) -> dict[str, object]:
     first = row.evidence[0]
     if row.number:
         fields |= vars(row.number)
-    if first.claim:
+    if first.claim is not None:
         fields |= {name: getattr(first.claim, name) for name in CLAIM_KEYS}
     if first.results:
         fields["results"] = [result_json(result) for result in first.results]

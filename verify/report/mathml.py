@@ -2,14 +2,15 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache
+from itertools import pairwise
 
 from latex2mathml.converter import convert
 from markupsafe import Markup, escape
 
-from verify.report.latex import GREEK_NAMES, SIGNS, latex, maths
-from verify.report.reading import Chain, Piece
+from verify.report.latex import GREEK_NAMES, maths
+from verify.report.reading import Piece
 
 GREEK = {
     name: unicodedata.lookup(f"GREEK SMALL LETTER {name.replace('lambda', 'lamda')}") for name in GREEK_NAMES.split()
@@ -28,6 +29,11 @@ SYMBOL = re.compile(
 RESPELLINGS = {r"\Gamma": r"\mathrm{\Gamma}", "; ": r";\,", "(-": "({-}", r"\allowbreak": ""}
 # So much LaTeX fits a phone's line.
 UNBROKEN_LENGTH = 30
+# What opens a group that must stay in one element; what closes it; where a line may break; and any other command.
+TOKEN = re.compile(
+    r"(?P<opens>\{|\\(?:left|begin)\b)|(?P<closes>\}|\\(?:right|end)\b)"
+    r"|(?P<breaks> (?:[-+=<>]|\\(?:le|ge|ne|cdot|wedge|vee|Rightarrow)) |\\allowbreak)|\\."
+)
 # An exponent that goes on, as in x^exp(y) or a^b^c, is left as it is.
 EXPONENT = re.compile(r"\^(?:\(([^()]*)\)|(\w++(?:\.\d+)?+))(?![(^])")
 # A name of several letters, which the converter would set as a product of them.
@@ -36,7 +42,7 @@ WORD_MARK = "WORD"
 
 
 def prose(text: str) -> Markup:
-    """A sentence with its Greek letters, signs and exponents written properly. Nothing in it is taken as markup."""
+    """One of our own sentences, with its Greek letters, signs and exponents typeset. It would garble a user's."""
     plain = str(escape(SYMBOL.sub(lambda match: SYMBOLS[match[0]], text)))
     return Markup(EXPONENT.sub(lambda match: f"<sup>{match[1] or match[2]}</sup>", plain))
 
@@ -48,12 +54,23 @@ def typeset(pieces: Iterable[Piece]) -> Markup:
 def _piece(piece: Piece) -> Markup:
     if isinstance(piece, str):
         return prose(piece)
-    whole = maths(piece)
-    if not isinstance(piece, Chain) or len(whole) <= UNBROKEN_LENGTH:
-        return _math(whole)
-    # A browser breaks no line inside <math>, so each relation of a long chain starts a new element.
-    rest = (f"{{}} {SIGNS[sign]} {latex(side)}" for sign, side in zip(piece.signs, piece.sides[1:], strict=True))
-    return Markup("<wbr>").join(map(_math, [latex(piece.sides[0]), *rest]))
+    return Markup("<wbr>").join(map(_math, _stretches(maths(piece))))
+
+
+def _stretches(source: str) -> Iterator[str]:
+    """A browser breaks no line inside <math>, so a long formula is cut before its outermost signs."""
+    start = depth = 0
+    cuts = []
+    for token in TOKEN.finditer(source):
+        depth += {"opens": 1, "closes": -1}.get(token.lastgroup or "", 0)
+        if token.lastgroup == "breaks" and not depth:
+            cuts.append(token.start())
+    # The empty group keeps a leading sign spaced as one between two terms.
+    for cut, following in pairwise([*cuts, len(source)]):
+        if following - start > UNBROKEN_LENGTH:
+            yield ("{}" if start else "") + source[start:cut]
+            start = cut
+    yield ("{}" if start else "") + source[start:]
 
 
 @cache

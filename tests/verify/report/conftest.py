@@ -2,6 +2,7 @@
 
 import shutil
 
+import pypdfium2
 import pytest
 
 OFFLINE_FLAGS = [
@@ -24,6 +25,26 @@ def browser():
         chromium = driver.chromium.launch(executable_path=program, args=OFFLINE_FLAGS)
         yield chromium
         chromium.close()
+
+
+@pytest.fixture
+def print_page():
+    """The text of each A4 sheet, with every proof unfolded. It fails if any passes the margin, or the page shrinks."""
+    margin, heading_size = 16 / 25.4 * 72, 19
+
+    def sheets(page):
+        page.evaluate("document.querySelectorAll('details').forEach(details => details.open = true)")
+        with pypdfium2.PdfDocument(page.pdf(format="A4")) as pdf:
+            texts = [sheet.get_textpage() for sheet in pdf]
+            runs = pdf[0].get_objects(filter=[pypdfium2.raw.FPDF_PAGEOBJ_TEXT])
+            largest = max(run.get_font_size() * run.get_matrix().a for run in runs)
+            assert largest == pytest.approx(heading_size, abs=0.1)
+            for text in texts:
+                right = max(text.get_rect(index)[2] for index in range(text.count_rects()))
+                assert right <= pdf[0].get_width() - margin + 1
+            return [text.get_text_bounded() for text in texts]
+
+    return sheets
 
 
 @pytest.fixture

@@ -18,9 +18,24 @@ def report(tmp_path_factory):
 def test_findings_come_first_and_every_link_leads_somewhere(report, open_page):
     page = open_page(report)
     findings = page.locator("main section").first.inner_text()
-    assert all(part in findings for part in ("0.798 should be 0.789", "Refuted", "x ≥ 1"))
+    assert all(part in findings for part in ("0.798 should be 0.789", "Refuted"))
+    assert "x ≥ 1" in page.locator("#results").inner_text()
     assert page.locator("figure svg").count() == 5
     assert page.evaluate(BROKEN_LINKS) == []
+
+
+@pytest.mark.parametrize(("width", "height"), [(1280, 800), (360, 640)])
+def test_the_errors_are_on_the_first_screen(report, open_page, width, height):
+    page = open_page(report, width)
+    assert page.locator("h2").first.inner_text() == "Errors"
+    misprint = page.locator(".finding", has_text="0.798 should be 0.789").bounding_box()
+    assert misprint["y"] + misprint["height"] <= height
+
+
+def test_every_tested_claim_has_a_next_step(report, open_page):
+    page = open_page(report)
+    assert page.locator("tr[data-verdict=tested]:has(.advice)").count() == 1
+    assert page.locator("tr:not([data-verdict=tested]) .advice").count() == 0
 
 
 def test_the_filter_hides_other_rows_and_their_headings(report, open_page):

@@ -7,7 +7,8 @@ import pytest
 from verify.cli.main import main
 from verify.report import check_page
 from verify.report.check import Report
-from verify.tables import check
+from verify.report.table_page import with_marks
+from verify.tables import check, marking
 from verify.tables.checking.running import CheckedRow
 
 EXAMPLE = Path(__file__).parents[3] / "docs" / "example-table.csv"
@@ -59,7 +60,7 @@ def test_cells_stay_text_and_fit_a_phone(open_page, tmp_path):
 
 
 def test_a_long_table_is_cut_and_says_so(monkeypatch, tmp_path):
-    monkeypatch.setattr(check_page, "RESULTS_PER_VERDICT", 2)
+    monkeypatch.setattr(marking, "RESULTS_PER_VERDICT", 2)
     main(["check", str(EXAMPLE), "--html", str(tmp_path / "report.html")])
     text = (tmp_path / "report.html").read_text(encoding="utf-8")
     assert text.count('data-verdict="ok"') == 2
@@ -110,3 +111,70 @@ def test_a_result_from_running_text_needs_no_table(open_page, tmp_path):
     page = open_page(tmp_path / "report.html")
     assert page.locator(".finding a").get_attribute("href") == "#sentence-3"
     assert page.locator(".printed").count() == 0
+
+
+@pytest.fixture(scope="module")
+def wide_page(tmp_path_factory):
+    """Nine arms and 45 rows. One has a wrong percentage far to the right."""
+    sizes = range(80, 230, 17)
+    rows = [["Outcome", *(f"Arm{size} (N = {size}), n (%)" for size in sizes)]]
+    for row in range(45):
+        counts = [(row * 7 + size) % 60 + 3 for size in sizes]
+        rows.append(
+            [f"Investigator’s {row}", *(f"{x} ({100 * x / n:.3f})" for x, n in zip(counts, sizes, strict=True))]
+        )
+    rows[40][8] = rows[40][8].replace("(", "(1")
+    folder = tmp_path_factory.mktemp("wide")
+    with (folder / "wide.csv").open("w", newline="", encoding="utf-8") as file:
+        csv.writer(file).writerows(rows)
+    main(["check", str(folder / "wide.csv"), "--html", str(folder / "report.html")])
+    return folder / "report.html"
+
+
+IS_IN_VIEW = """element => {
+    const box = element.getBoundingClientRect();
+    const at = part => document.elementFromPoint(box.x + part*box.width, box.y + box.height/2);
+    return element.contains(at(0.2)) && element.contains(at(0.8));
+}"""
+
+
+@pytest.mark.parametrize("width", [360, 1280])
+def test_a_link_shows_the_wrong_cell_under_its_heading(open_page, wide_page, width):
+    page = open_page(wide_page, width)
+    page.get_by_role("link", name="Line 41").click()
+    page.wait_for_function(f"() => ({IS_IN_VIEW})(document.querySelector('td:target'))", timeout=5000)
+    assert page.locator("th", has_text="Arm199").evaluate(IS_IN_VIEW)
+
+
+def test_the_buttons_count_results_as_the_headline_does(open_page, wide_page):
+    page = open_page(wide_page)
+    total, *counts = (text.split() for text in page.locator(".filter button").all_inner_texts())
+    listed = ", ".join(f"{count} {verdict}" for verdict, count in counts)
+    assert page.locator(".lede").inner_text() == f"{total[1]} results: {listed}."
+    page.click(".filter button[value=ok]")
+    assert page.locator("#line-41").is_visible()
+    page.fill(".filter input", "investigator's misprint")
+    assert page.locator(".filter button").all_inner_texts()[:2] == ["all 9", "ok 8"]
+
+
+@pytest.mark.thorough
+def test_a_print_repeats_the_headings_and_needs_no_backgrounds(open_page, wide_page, print_page):
+    sheets = [sheet for sheet in print_page(open_page(wide_page)) if "Investigator’s" in sheet and "✓" in sheet]
+    assert len(sheets) > 1
+    assert all("Outcome" in sheet and "Arm216" in sheet for sheet in sheets)
+    assert "right ✓" in sheets[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("30.0^a (16.6, 46.5)", "30.0<sup>a</sup> (16.6, 46.5)"),
+        ("BMI (kg/m^2 )^a,b", "BMI (kg/m<sup>2</sup>)<sup>a,b</sup>"),
+        ("^b^ One withdrew", "<sup>b</sup> One withdrew"),
+        ("12<sup>†</sup>", "12<sup>†</sup>"),
+        ("0.350^{+0.137}_{-0.119}", "0.350<sup>+0.137</sup><sub>-0.119</sub>"),
+        ("x^2+y, ^ <sup><b></sup>", "x^2+y, ^ &lt;sup&gt;&lt;b&gt;&lt;/sup&gt;"),
+    ],
+)
+def test_footnote_marks_are_raised_and_nothing_else_is_markup(text, shown):
+    assert with_marks(text) == shown

@@ -29,6 +29,17 @@ def test_a_formula_keeps_its_structure_and_its_order():
     assert "".join(tree.itertext()) == "exp(−a)θ+1≤a2+θ3+1"
 
 
+def test_a_long_formula_may_break_at_its_outermost_signs_and_loses_nothing():
+    (x,) = variables("x")
+    long = sum((x**power for power in range(3, 30)), x**2)
+    (line,) = outline(long <= (long / 2 + 1) ** 2)
+    *first, last = ("".join(math.itertext()) for math in parsed(line.pieces))
+    written = "+".join(f"x{power}" for power in range(2, 30))
+    assert "".join(first) == written
+    assert len(first) > 5
+    assert last == f"≤({written}2+1)2"
+
+
 def test_prose_is_typeset_but_never_taken_as_markup():
     assert prose("theta <= 1, (n + beta)^(y + 1)") == "θ ≤ 1, (n + β)<sup>y + 1</sup>"
     assert prose("sharp-beta, beta_cdf, Beta(1, 1)") == "sharp-beta, beta_cdf, Beta(1, 1)"
