@@ -1,4 +1,6 @@
-"""Which rule rewrites which function, in plain form and in full."""
+"""Which rule rewrites which function, at three depths."""
+
+from functools import partial
 
 from proofs.kernel.functions import DEFINITIONS
 from proofs.prover.algebra import distributions, elementary
@@ -39,4 +41,10 @@ THOROUGH: dict[str, Rule] = PLAIN | {
     "exp": elementary.exponential,
     "log": elementary.logarithm,
     "pow": elementary.power,
+}
+
+# These also write out the long closed forms of large whole shapes.
+EXHAUSTIVE: dict[str, Rule] = THOROUGH | {
+    "beta_cdf": partial(distributions.beta_cdf, closing=distributions.LONGEST_SHIFT),
+    "gamma_cdf": partial(distributions.gamma_cdf, closing=distributions.LONGEST_SHIFT),
 }

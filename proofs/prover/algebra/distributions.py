@@ -14,7 +14,7 @@ from proofs.tactics.rewriting import reflexive
 
 ONE, HALF = as_term(1), as_term(Fraction(1, 2))
 LONGEST_SHIFT = 60  # steps of a contiguous relation, in all; each is a level of recursion
-LONGEST_CLOSED = 8  # the largest whole shape that is written in closed form
+LONGEST_CLOSED = 8  # a larger whole shape is written in closed form only when all else has failed
 OUTSIDE = "Beyond its support the CDF is constant"
 RESCALED = "The rate only rescales"
 INVERSE = "A CDF and its quantile undo each other"
@@ -54,12 +54,12 @@ def plain_quantile(rewriter: Rewriter, term: Term) -> Rewrite | None:
     return Rewrite(case.use("gamma-quantile-of-cdf", t=level.args[0], a=a), INVERSE)
 
 
-def gamma_cdf(rewriter: Rewriter, term: Term) -> Rewrite | None:
-    """Step the shape towards that of the first CDF met at this point, or to 1 if it is whole and small."""
+def gamma_cdf(rewriter: Rewriter, term: Term, closing: int = LONGEST_CLOSED) -> Rewrite | None:
+    """Step the shape towards that of the first CDF met at this point, or to 1 if it is whole and at most `closing`."""
     if plain := plain_cdf(rewriter, term):
         return plain
     point, a, _ = term.args
-    for other in _targets(rewriter, term):
+    for other in _targets(rewriter, term, closing):
         shift = rewriter.offset(a, other.args[1])
         if other.args[0] != point or shift is None or abs(shift) > LONGEST_SHIFT:
             continue
@@ -73,14 +73,14 @@ def gamma_cdf(rewriter: Rewriter, term: Term) -> Rewrite | None:
     return _keep(rewriter, term)
 
 
-def beta_cdf(rewriter: Rewriter, term: Term) -> Rewrite | None:
+def beta_cdf(rewriter: Rewriter, term: Term, closing: int = LONGEST_CLOSED) -> Rewrite | None:
     """As for the Gamma CDF, in either shape, and after a reflection if the first CDF met lies the other way round."""
     if plain := plain_cdf(rewriter, term):
         return plain
     case, (point, a, b) = rewriter.case, term.args
     if point == HALF and a == b:
         return _symmetric(rewriter, term, case.use("beta-reflection", t=point, a=a, b=b))
-    for other in _targets(rewriter, term):
+    for other in _targets(rewriter, term, closing):
         if (shifts := _shifts(rewriter, term, other)) is None:
             if _shifts(rewriter, _mirror(rewriter, term), other) is not None:
                 return Rewrite(case.use("beta-reflection", t=point, a=a, b=b), REFLECTED)
@@ -135,14 +135,14 @@ def _mirror(rewriter: Rewriter, term: Term) -> Term:
     return node(term.op, rewriter.atoms.tidy(1 - first), b, a)
 
 
-def _targets(rewriter: Rewriter, term: Term) -> Iterator[Term]:
+def _targets(rewriter: Rewriter, term: Term, closing: int) -> Iterator[Term]:
     """The CDFs that `term` might be reduced to, best first."""
     point, a, b = term.args
     for leaf in leaves(point):
         if leaf.op == term.op.replace("cdf", "ppf"):
             yield node(term.op, leaf, *leaf.args[1:])
     wholes = (rewriter.atoms.form(shape).integer for shape in (a, b))
-    first, second = (whole if whole and whole <= LONGEST_CLOSED else None for whole in wholes)
+    first, second = (whole if whole and whole <= closing else None for whole in wholes)
     if term.op == "beta_cdf" and second is not None and (first is None or second <= first):
         yield node(term.op, point, a, 1)
     elif first is not None:

@@ -8,13 +8,16 @@ from proofs.kernel import logic
 from proofs.kernel.language import oo
 from proofs.kernel.logic import Theorem
 from proofs.kernel.terms import Refused, Term, node, unbind
+from proofs.prover.algebra.comparisons import Comparer
 from proofs.prover.algebra.congruence import propositionally
+from proofs.prover.algebra.distributions import LONGEST_CLOSED
 from proofs.prover.algebra.facts import atoms_of
 from proofs.prover.algebra.rewriter import Rewriter
 from proofs.prover.analysis.limits import Approach
 from proofs.prover.goals import FEW_CELLS, MANY_CELLS, SOME_CELLS, Context, Goal, Move, Offer, Propose
 from proofs.prover.index import TAILS, is_existence
 from proofs.prover.moves.cite import by_listed_shape
+from proofs.prover.rules import EXHAUSTIVE
 from proofs.prover.steps import Shown
 
 
@@ -29,6 +32,13 @@ def by_arithmetic(context: Context, formula: Term) -> Shown:
 def by_boxes(cells: int, context: Context, formula: Term) -> Shown:
     context.case.effort.spend(min(cells, SOME_CELLS) * 4)
     return context.by_boxes(cells, formula)
+
+
+def by_closed_forms(context: Context, formula: Term) -> Shown:
+    shapes = (shape for atom in atoms_of(formula) if atom.op in TAILS for shape in atom.args[1:])
+    if not any(shape.op == "number" and shape.value > LONGEST_CLOSED for shape in shapes):
+        raise Refused("no shape is a large number")
+    return Comparer(Rewriter(context.case, EXHAUSTIVE)).identity(formula)
 
 
 def by_existence(goal: Goal) -> Iterator[Offer]:
@@ -90,5 +100,6 @@ MOVES = [
     Move(_outright(lambda context, formula: context.comparer.quickly(formula)), _cost_of_comparing),
     Move(_outright(partial(by_boxes, SOME_CELLS)), 5),
     Move(_outright(lambda context, formula: context.comparer.indirectly(formula)), _cost_of_detours),
+    Move(_outright(by_closed_forms), 6.2),
     Move(_outright(partial(by_boxes, MANY_CELLS)), 17),
 ]
