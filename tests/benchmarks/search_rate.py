@@ -13,6 +13,7 @@ from verify.report.console import columns
 from verify.search import sampling
 from verify.search.catalog import named_property
 from verify.search.run import search
+from verify.search.trials import trials
 
 EXAMPLES = 1000
 SIZES, SHAPES = (Fraction(1), Fraction(1000)), (Fraction(1, 1000), Fraction(1))
@@ -55,15 +56,25 @@ def rates(subject, rounds):
     return [[total[column] / total[0] for total in totals] for column in (1, 2)]
 
 
+def checks_alone(subject):
+    """The rate of a search that drew its points for nothing."""
+    points = [point for _, (point, _) in trials(subject, EXAMPLES // 2, seed=0)]
+    start = time.process_time()
+    for point in points:
+        subject.check(point)
+    return len(points) / (time.process_time() - start)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=5, help=f"of {EXAMPLES:,} examples each")
     rounds = parser.parse_args().rounds
     rows = [["property", "ranges", "search", "empty test", "ratio", "distinct: search", "empty test", "ratio"]]
+    rows[0].append("checks alone")
     for name, label, ranges in CASES:
-        pairs = rates(named_property(name).with_ranges(ranges), rounds)
+        pairs = rates(subject := named_property(name).with_ranges(ranges), rounds)
         cells = [cell for ours, empty in pairs for cell in (f"{ours:,.0f}", f"{empty:,.0f}", f"{ours / empty:.2f}")]
-        rows.append([name, label, *cells])
+        rows.append([name, label, *cells, f"{checks_alone(subject):,.0f}"])
     print(columns(rows))
 
 

@@ -59,6 +59,7 @@ def test_shapes_kinds_and_blocks(monkeypatch):
     monkeypatch.setattr(family, "MOST_EXACT", 7)
     assert_same(stats.poisson.sf, np.arange(-2, 18, dtype=np.int8)[::-1, None], np.linspace(0, 9, 10, dtype=np.float32))
     assert_same(stats.norm.cdf, np.asfortranarray(np.linspace(-40, 40, 160).reshape(8, 20)))
+    assert_same(stats.f.cdf, np.linspace(0, 9, 160), 3, [[7], [7.5]])
     assert_same(stats.hypergeom.cdf, [3] * 150, 20, 7, 9)
 
 

@@ -101,6 +101,9 @@ class Balls:
     def is_positive(self) -> Array:
         return (self.high > self.radius * OUTWARD) & np.isfinite(self.high + self.low)
 
+    def is_uniform(self) -> bool:
+        return all(np.min(part) == np.max(part) for part in self._parts())
+
     def nearest_doubles(self) -> Array:
         """NaN where the ball reaches a rounding boundary. The gap towards 0 is the smaller of the two by a double."""
         gap = abs(self.high - np.nextafter(self.high, 0))

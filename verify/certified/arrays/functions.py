@@ -34,12 +34,8 @@ def exp(x: Balls) -> Balls:
     power = (((rest * left + 0.5) * left + 1) * left + 1) * _POWERS[step]
     scale = np.ldexp(1.0, doublings)
     power = Balls(power.high * scale, power.low * scale, power.radius * scale + UNDERFLOW)
-    is_tiny = is_below(x, -MOST_EXPONENT)
+    is_tiny = (-MOST_EXPONENT - x).is_positive()
     return Balls(0.0, 0.0, LEAST_POWER).where(is_tiny, power) if is_tiny.any() else power
-
-
-def is_below(x: Balls, limit: float) -> Array:
-    return (limit - x).is_positive()
 
 
 def log(x: Balls) -> Balls:
@@ -51,7 +47,9 @@ def log(x: Balls) -> Balls:
 
 
 def gamma(z: Balls) -> tuple[Balls, Balls]:
-    """(g, d), where the gamma function of a positive z is exp(g) / d."""
+    """(g, d), where the gamma function of a positive z is exp(g) / d. One element stands for many that are the same."""
+    if z.is_uniform():
+        z = z[:1]
     divisor = Balls(np.ones_like(z.high))
     if len(small := np.flatnonzero(z.high < STIRLING_FROM)):
         # The factors of z (z + 1) ... (z + 15) are taken in pairs, from both ends.
