@@ -3,6 +3,7 @@
 import json
 from typing import NamedTuple
 
+from proofs.claims import ClaimError, read
 from verify.audit.results import Row
 from verify.search.results import ClaimResult
 
@@ -30,13 +31,13 @@ def next_steps(row: Row) -> list[Advice]:
 
 
 def _for_claim(row: Row, claim: ClaimResult) -> list[Advice]:
-    given = _line("given", [*filter(None, [row.given]), *claim.missing])
-    if claim.undefined_at is not None and claim.missing:
-        return [Advice("State the missing condition, in the paper and in its entry:", given)]
+    if claim.missing and _can_be_given(row, claim.missing):
+        given = _line("given", [*filter(None, [row.given]), *claim.missing])
+        return [Advice("If the paper means this condition, state it there and in its entry:", given)]
     if claim.undefined_at is not None:
         return [Advice("Add a condition that rules out the point where it is undefined.")]
     if claim.missing:
-        return [Advice("It was not shown to be defined. If the paper means this condition, state it:", given)]
+        return [Advice(f"Show by hand that {' and '.join(claim.missing)}."), Advice(CITE, _line("assume", True))]
     if claim.example is None:
         return [Advice("Check that its conditions can all hold, since no point was found that meets them.")]
     if claim.suggestion:
@@ -44,6 +45,15 @@ def _for_claim(row: Row, claim: ClaimResult) -> list[Advice]:
     else:
         hint = Advice("Give a step of the paper's proof as a hint:", _line("hints", [*row.hints, "have ..."]))
     return [hint, Advice(CITE, _line("assume", True))]
+
+
+def _can_be_given(row: Row, conditions: tuple[str, ...]) -> bool:
+    """Not if one says that an integral converges, or speaks of the index of a sum."""
+    try:
+        variables = read(" and ".join(f"({condition})" for condition in conditions)).statement.variables
+    except ClaimError:
+        return False
+    return row.formal is not None and set(variables) <= set(row.formal.variables)
 
 
 def _for_other(row: Row) -> Advice:

@@ -19,10 +19,11 @@ PADDING, LONGEST_WORD, CHARACTER = 1, 24, 0.64
 OWN_COLUMNS = 30
 
 # How the readers of files write raised text and error bars, and how people type a footnote's mark in plain text.
-_MARK = r"[\[(][^\s^]{1,30}?[\])]|[-−+]?[\w*†‡§¶‖#]++(?:[,–][\w*†‡§¶‖#]++)*+"
+_SIGNS = r"[^-−–+/=\s^()\[\]{},;:.']++"
+_MARK = rf"[\[(][^\s^]{{1,30}}?[\])]|[-−–+]?{_SIGNS}(?:[,–]{_SIGNS})*+|[-−–+]"
 RAISED = re.compile(
     rf"\^\{{(?P<up>[^{{}}]*+)\}}_\{{(?P<down>[^{{}}]*+)\}}|<sup>(?P<tagged>[^<>]*+)</sup>"
-    rf"|\^(?P<mark>{_MARK})(?:\^| (?=[)\],;])|(?=[\s)\],;:']|\.?$))"
+    rf"|\^(?P<mark>{_MARK})(?:\^| (?=[)\],;/])|(?=[\s)\],;:']|\.?$))"
 )
 
 

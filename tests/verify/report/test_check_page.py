@@ -97,6 +97,13 @@ def test_filled_values_are_set_apart_and_never_break(open_page, example_page):
     assert values.first.evaluate("span => getComputedStyle(span).fontStyle") == "italic"
 
 
+def test_the_filter_keeps_only_the_headings_of_the_rows_that_it_shows(open_page, tmp_path):
+    text = "Site,x,n,95% CI\nNorth,,,\nA,5,10,0.187 to 0.813\nSouth,,,\nB,3,41,0.015 to 0.199\nC,27,22,0.1 to 0.9\n"
+    page = page_of(text, tmp_path, open_page)
+    page.click(".filter button[value=invalid]")
+    assert page.locator("tbody .line:visible").all_inner_texts() == ["4", "6"]
+
+
 def test_the_page_follows_a_dark_theme(open_page, example_page):
     page = open_page(example_page)
     page.emulate_media(color_scheme="dark")
@@ -171,6 +178,7 @@ def test_a_print_repeats_the_headings_and_needs_no_backgrounds(open_page, wide_p
         ("30.0^a (16.6, 46.5)", "30.0<sup>a</sup> (16.6, 46.5)"),
         ("BMI (kg/m^2 )^a,b", "BMI (kg/m<sup>2</sup>)<sup>a,b</sup>"),
         ("^b^ One withdrew", "<sup>b</sup> One withdrew"),
+        ("CD4^+ /μL^–1 OROS^®", "CD4<sup>+</sup>/μL<sup>–1</sup> OROS<sup>®</sup>"),
         ("12<sup>†</sup>", "12<sup>†</sup>"),
         ("0.350^{+0.137}_{-0.119}", "0.350<sup>+0.137</sup><sub>-0.119</sub>"),
         ("x^2+y, ^ <sup><b></sup>", "x^2+y, ^ &lt;sup&gt;&lt;b&gt;&lt;/sup&gt;"),

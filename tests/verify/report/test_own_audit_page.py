@@ -104,7 +104,7 @@ def test_a_proof_leads_down_through_what_it_cites(page):
 
 
 def test_each_open_claim_has_a_next_step(page, rows):
-    line = page.locator("#findings .advice code").inner_text()
+    line = page.locator("#results .advice code").inner_text()
     assert tomllib.loads(line) == {"given": ["x < 9", "0 < x"]}
     assert [name for name, row in rows.items() if next_steps(row)] == ["undefined"]
     resting = replace(rows["derived"].evidence[0], rests_on=("beta",))
@@ -119,6 +119,13 @@ def test_the_provers_hint_is_offered_after_the_authors_own(rows):
     assert tomllib.loads(hint.line) == {"hints": ["split x < 1", "differentiate x"]}
     assert tomllib.loads(cite.line) == {"assume": True}
     assert "timeout" in longer.text
+
+
+@pytest.mark.parametrize("missing", ["Integral(exp(-x*t), (t, 0, oo)) converges", "0 < k"])
+def test_a_condition_that_cannot_be_typed_is_not_offered_as_a_line(rows, missing):
+    (outcome,) = rows["undefined"].evidence
+    unshown = replace(outcome, claim=replace(outcome.claim, missing=(missing,), undefined_at=None))
+    assert next_steps(replace(rows["undefined"], evidence=(unshown,)))[0] == (f"Show by hand that {missing}.", "")
 
 
 def test_a_table_is_shown_as_on_the_checks_page(page, open_page, tmp_path):

@@ -51,6 +51,14 @@ function show(chosen, query) {
   for (const item of all(".filtered, .searched")) {
     item.hidden = (verdict !== "" && !verdictsOf(item).includes(verdict)) || !matches(item);
   }
+  // A heading within a table stays only while a row under it does.
+  for (const body of all("#rows .printed tbody")) {
+    let hasRows = false;
+    for (const row of [...body.rows].reverse()) {
+      if (row.matches(".filtered")) hasRows ||= !row.hidden;
+      else if (row.matches(".note")) [row.hidden, hasRows] = [isFiltered && !hasRows, false];
+    }
+  }
   document.body.classList.toggle("is-filtered", isFiltered);
   for (const part of all(".unfiltered")) part.hidden = isFiltered;
   const isEmpty = (group) => isFiltered && !group.querySelector(":is(.filtered, .searched):not([hidden])");
