@@ -11,11 +11,13 @@ from verify.certified.levels import Level, Sigma
 from verify.certified.odds import BetaOdds, GammaOdds
 from verify.certified.precision import working_precision
 from verify.certified.quantiles import odds_ball
-from verify.certified.real import Real
+from verify.certified.real import Exact, Real
 from verify.certified.tails import GUARD_BITS, tail_ball
 
 # The longest sum or product worth building exactly: enough for a binomial probability of 10,000 digits.
 MAX_EXACT_TERMS = 20_000
+# A polynomial of so few terms is quicker in fractions than in one ball, and its values are often ties.
+FEW_TERMS = 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +39,11 @@ class BetaTail(Real):
 
     def rational(self) -> Fraction | None:
         return _finite_cdf(self.a, self.b, self.point) or ties.exact_cdf(self.a, self.b, self.point)
+
+    def side(self, number: Fraction) -> int:
+        is_short = self.a.denominator == self.b.denominator == 1 and self.a + self.b <= FEW_TERMS
+        value = self.rational() if is_short else None
+        return Real.side(self, number) if value is None else Exact(value).side(number)
 
     def coincides(self, other: Real) -> bool:
         if not isinstance(other, BetaTail):
