@@ -82,6 +82,8 @@ def as_tails(index: str, body: Term, first: int, last: int | None, value: Callab
     ratio = TermRatio(index, first, last, value)
     ratio.read(body, 1)
     above, below = list((+ratio.roots).elements()), list((-ratio.roots).elements())
+    if not above and not below:  # A geometric series is the negative binomial's with r = 1, whose two factors cancel.
+        above = below = [Fraction(-1)]
     if len(below) != 1 or len(above) > 1:
         raise NoBound
     shift, factor, sign = -below[0] - 1, ratio.factor, value(ratio.factor).sign()

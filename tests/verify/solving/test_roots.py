@@ -61,6 +61,7 @@ def test_polynomials(coefficients):
         ("Sum(binom_pmf(k, 10, p), (k, 0, 3)) == 0", "", ["1"], False),
         ("Sum(poisson_pmf(k, m), (k, 0, 3)) == 0.05", "", ["7.75"], True),
         ("Sum(binom_pmf(k, 1, (p**2 - p/4)/(p - 1/4)), (k, 0, 0)) == 3/4", "0 < p < 1", [], True),
+        ("Sum((1 - x)*x**k, (k, 2, oo)) == 1/2", "0 < x < 1", ["0.707"], True),
         ("Integral(1/(1 + t**2), (t, 0, x)) == pi/3", "x < 9", ["1.73"], True),
         ("Integral(exp(-t**2), (t, 0, x)) == sqrt(pi)*erf(0.75)/2", "", ["0.750"], True),
         ("Integral(norm_pdf((t - 1)/2)/2, (t, x, oo)) == 0.025", "", ["4.92"], True),
@@ -110,6 +111,11 @@ def test_larssons_equations_give_the_ends(sample, prior, digits):
         equation, root = end_by_equation(sample, prior, tails, upper, digits)
         assert equation.has(sympy.Integral if prior else sympy.Sum)
         assert (str(root), is_by_mpmath(root)) == (str(fast[upper]), True)
+
+
+def test_the_upper_end_after_one_success_solves_a_geometric_series():
+    root = end_by_equation(NegativeBinomial(1, 2), None, read_tails(), True, 20)[1]
+    assert str(root) == mp.nstr(1 - mp.sqrt(mp.mpf(1) / 40), 20, strip_zeros=False)
 
 
 def test_an_end_at_an_edge_has_its_own_equation():
