@@ -8,14 +8,14 @@ from typing import NamedTuple
 from flint import arb
 
 from proofs.kernel.calculus import derivative, split_conditions
-from proofs.kernel.definedness import defined_around, definedness
+from proofs.kernel.definedness import defined_around, domain
 from proofs.kernel.functions import DEFINITIONS
 from proofs.kernel.language import beta_cdf, exp, gamma, gamma_cdf, log, sqrt, where
 from proofs.kernel.terms import Refused, Term, as_term, node, variable
 from verify.certified.errors import Undecided
 from verify.evaluate.cells import Cell, Side
 from verify.evaluate.enclosures import OPERATIONS, Enclosure, inexact, negate
-from verify.evaluate.evaluation import RELATIONS, is_evaluable
+from verify.evaluate.evaluation import RELATIONS
 from verify.evaluate.functions import RISES, distribution_function
 from verify.evaluate.ranges import ABOVE_ALL, NOUGHT, ZERO, Range, down
 from verify.evaluate.rulings import Truth
@@ -108,12 +108,6 @@ class _Expansion:
         truths = map(self._holds, test.args)
         return not all(truths) if test.op == "not" else all(truths) if test.op == "and" else any(truths)
 
-    def _summand(self, term: Term) -> Series:
-        """The region vouches only for what lies outside a sum, and a definition has values beyond its domain."""
-        if not all(self._holds(need) for need in definedness(term) if is_evaluable(need)):
-            raise Undecided(f"{term} is undefined")
-        return self.series(term)
-
     def _expanded(self, term: Term) -> Series:
         beyond, series = self.beyond, self.series
         match term.op, term.args:
@@ -133,7 +127,10 @@ class _Expansion:
             case "sum", (f, first, last) if last.sort == "R" and self.name not in first.free | last.free:
                 start, stop = (self.fixed.value(end).whole for end in (first, last))
                 if start is not None and stop is not None and stop - start < LONGEST_SUM:
-                    return beyond.sum(part for k in range(start, stop + 1) for part in self._summand(f(k)))
+                    return beyond.sum(part for k in range(start, stop + 1) for part in series(f(k)))
+        # A definition has values beyond its domain, and the region does not vouch for what was in a sum or an integral.
+        if not all(map(self._holds, domain(term))):
+            raise Undecided(f"{term} is undefined")
         if (plainer := self._plainer(term)) is not None:
             return series(plainer)
         args = [series(arg) for arg in term.args if arg.sort == "R"]

@@ -62,6 +62,10 @@ def test_a_sum_has_no_limit_where_a_later_term_is_undefined():
         assert not approaches(read_expression("Sum(factorial(1/x - k/1000), (k, 0, 1))"), {"x": Side(Fraction(4))})
 
 
+def test_an_integral_has_no_limit_where_it_is_undefined():
+    assert bounded("x + Integral(factorial(1/x - 1/1000), (t, 0, 1))", "x >= 4").greatest is None
+
+
 def test_an_open_corner_is_only_approached():
     x, y = sympy.symbols("x y")
     assert bounded(x + y, "0 <= x < 1, 2 <= y < 3")[:2] == ((2, {"x": 0, "y": 2}, False), (4, {"x": 1, "y": 3}, True))
