@@ -6,6 +6,7 @@ do not prove is left to Arb.
 
 from collections.abc import Sequence
 from fractions import Fraction
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -26,8 +27,8 @@ BITS = 30
 WHOLE_LIMIT = 2**53
 
 
-class TailTest(NamedTuple):
-    """Whole numbers, or arrays of them. `sign` is that which the tail at the edge, less the level, must have."""
+class TailTests(NamedTuple):
+    """Arrays of whole numbers; one test is a plain tuple of these. `sign` is that which the tail at the edge, less the level, must have."""
 
     is_beta: Array
     upper: Array
@@ -46,16 +47,17 @@ class TailTest(NamedTuple):
 def have_right_ends(entries: Sequence[TableEntry]) -> list[bool]:
     """True where both ends are proved right under the first recipe. False says nothing."""
     found = [_tests_of(entry) for entry in entries]
-    tests = np.array([test for own in found for test in own or ()], dtype=float).reshape(-1, len(TailTest._fields))
+    numbers = chain.from_iterable(test for own in found for test in own or ())
+    tests = np.fromiter(numbers, np.int64).astype(float).reshape(-1, len(TailTests._fields))
     holds = np.full(len(tests), False)
     for is_beta in (True, False):
         if (some := tests[:, 0] == is_beta).any():
-            holds[some] = _prove(is_beta, TailTest(*tests[some].T.copy()))
+            holds[some] = _prove(is_beta, TailTests(*tests[some].T.copy()))
     proved = iter(holds.tolist())
     return [own is not None and sum([next(proved) for _ in own]) == len(own) for own in found]
 
 
-def _tests_of(entry: TableEntry) -> list[TailTest] | None:
+def _tests_of(entry: TableEntry) -> list[tuple[int, ...]] | None:
     question = entry.question
     if (
         question is None
@@ -77,7 +79,7 @@ def _tests_of(entry: TableEntry) -> list[TailTest] | None:
     return tests
 
 
-def _window_tests(printed: Printed, truth: Real, scale: Fraction) -> list[TailTest] | None:
+def _window_tests(printed: Printed, truth: Real, scale: Fraction) -> list[tuple[int, ...]] | None:
     if not isinstance(truth, Quantile):
         return [] if truth.exact is not None and not side_of(printed, truth, scale) else None
     is_plain = not (printed.relation or printed.scientific) and 0 <= printed.places <= 30 and printed.rough >= 0
@@ -89,18 +91,20 @@ def _window_tests(printed: Printed, truth: Real, scale: Fraction) -> list[TailTe
         (distribution.a, distribution.b) if isinstance(distribution, Beta) else (distribution.shape, distribution.rate)
     )
     given = (*first.as_integer_ratio(), *second.as_integer_ratio(), *truth.tail.as_integer_ratio())
-    below, tests = 2 * scale.numerator * 10**printed.places, []
+    scale_above, scale_below = scale.as_integer_ratio()
+    below = 2 * scale_above * 10**printed.places
+    if max(*given, (2 * abs(printed.units) + 1) * scale_below, below) >= WHOLE_LIMIT:
+        return None
+    tests: list[tuple[int, ...]] = []
     for side in (-1, 1):
-        above = (2 * printed.units + side) * scale.denominator
+        above = (2 * printed.units + side) * scale_below
         if (side < 0 and above <= 0) or (side > 0 and is_beta and above >= below):
             continue  # This edge of the window is past that of the support.
-        if max(*given, abs(above), below) >= WHOLE_LIMIT:
-            return None
-        tests.append(TailTest(is_beta, truth.upper, -side if truth.upper else side, *given, above, below))
+        tests.append((is_beta, truth.upper, -side if truth.upper else side, *given, above, below))
     return tests
 
 
-def _prove(is_beta: bool, tests: TailTest) -> Array:
+def _prove(is_beta: bool, tests: TailTests) -> Array:
     with np.errstate(all="ignore"):
         first = Balls(tests.first_above) / Balls(tests.first_below)
         second = Balls(tests.second_above) / Balls(tests.second_below)
