@@ -28,7 +28,7 @@ WHOLE_LIMIT = 2**53
 
 
 class TailTests(NamedTuple):
-    """Arrays of whole numbers; one test is a plain tuple of these. `sign` is that which the tail at the edge, less the level, must have."""
+    """Arrays of whole numbers; one test is a tuple of them. The tail at the edge, less the level, must have `sign`."""
 
     is_beta: Array
     upper: Array
