@@ -29,12 +29,14 @@ def _option(name: str, metavar: str, text: str) -> Any:
 
 def command(
     context: typer.Context,
-    file: Annotated[
-        str,
+    paths: Annotated[
+        list[str] | None,
         typer.Argument(
-            metavar="FILE", help="CSV, xlsx, docx, PDF, HTML, LaTeX, ...; - is standard input.", show_default=False
+            metavar="FILE...",
+            help="CSV, xlsx, docx, PDF, HTML, LaTeX, ... or a folder; - is standard input.",
+            show_default=False,
         ),
-    ] = STANDARD_INPUT,
+    ] = None,
     x: Annotated[str | None, _option("--x", "COLUMN", "The successes or events.")] = None,
     n: Annotated[str | None, _option("--n", "COLUMN|N", "The trials.")] = None,
     exposure: Annotated[str | None, _option("--exposure", "COLUMN|T", "The exposure or person-time.")] = None,
@@ -68,13 +70,14 @@ def command(
 ) -> int:
     """Check a table of reported intervals, or fill one in.
 
-    Every table and sheet of the file is read. The counts behind each column of results are found from the numbers,
-    and the headings, caption and footnotes bind its level, method and unit. A number is right if it is the truth
-    rounded to the places printed. A COLUMN is a heading, or a number such as '#3'.
+    Every table, sheet and sentence of the file is read. The counts behind each column of results are found from the
+    numbers, and the headings, caption and footnotes bind its level, method and unit. A number is right if it is the
+    truth rounded to the places printed. A COLUMN is a heading, or a number such as '#3'.
 
     \b
     Examples:
       verify check paper.docx --html report.html
+      verify check submissions/ --html index.html
       verify check rates.xlsx --x Deaths --per 100000 --method exact --output checked.xlsx
     """
     from verify.report.check import FINDINGS, Report, json_lines, text_lines
@@ -90,6 +93,15 @@ def command(
         x=x, n=n, exposure=exposure, lower=lower, upper=upper, interval=interval, family=family, level=level,
         sides=sides, method=method, prior=prior, per=per, decimal=decimal, rtol=rtol, fill=fill,
     )  # fmt: skip
+    file, *others = paths or [STANDARD_INPUT]
+    if others or Path(file).is_dir():
+        from verify.cli.check_folder import check_files
+        from verify.report.folder import Job
+
+        if output or show_all:
+            raise InputError(f"{'--output' if output else '--all'} is for one file; --json lists every result of many")
+        job = Job(options, encoding, sheet, digits, as_json)
+        return check_files([file, *others], job, _record(context), html, jobs, force=force)
     name = "standard input" if file == STANDARD_INPUT else Path(file).name
     listed = VERDICTS if show_all else FINDINGS if output else (*FINDINGS, "filled")
     is_whole = bool(output or html or as_json or show_all)
@@ -99,7 +111,7 @@ def command(
         source = stack.enter_context(_opened(file))
         _protect_input(source, file, output, html)
         table_file, page = (path and stack.enter_context(replacing(path, force=force)) for path in (output, html))
-        record = _record(context, source) if is_whole else {}
+        record = _record(context) | {"sha256": _digest(source)} if is_whole else {}
         has_mark = source.read(len(codecs.BOM_UTF8)) == codecs.BOM_UTF8
         source.seek(0)
         with progress("Reading"):
@@ -108,7 +120,7 @@ def command(
             check_destination(output, tables)
         report = Report(name, tables, digits, record, VERDICTS if is_whole else listed)
         rows = stack.enter_context(closing(check_tables(tables, digits, jobs, shows_all=is_whole)))
-        with progress("Checking", sum(table.section.length for table in tables if table.plan)) as advance:
+        with progress("Checking", sum(table.section.length for table in tables if table.states_results)) as advance:
             for row in rows:
                 report.add(row)
                 advance()
@@ -127,16 +139,18 @@ def command(
     return report.summary.status
 
 
-def _record(context: typer.Context, source: IO[bytes]) -> dict[str, str]:
+def _record(context: typer.Context) -> dict[str, str]:
     """What is needed to do the check again."""
     from importlib.metadata import version
 
     words = ["verify", "check"]
     for parameter in context.command.params:
         value, flag = context.params[parameter.name or ""], parameter.opts[0]
-        if value not in (None, parameter.default):
+        if isinstance(value, list | tuple):
+            words += value
+        elif value not in (None, parameter.default):
             words += [flag] * flag.startswith("-") + [str(value)] * (value is not True)
-    return {"version": version("priorproof"), "command": shlex.join(words), "sha256": _digest(source)}
+    return {"version": version("priorproof"), "command": shlex.join(words)}
 
 
 @contextmanager

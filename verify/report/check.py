@@ -13,7 +13,7 @@ from verify.tables.formats.grid import quoted
 from verify.tables.layout.cells import read_printed
 from verify.tables.results import VERDICTS, End, RowResult, Totals
 from verify.tables.spool import Spool
-from verify.tables.table import Table
+from verify.tables.table import TEXT, Table
 
 FINDINGS = ("mismatch", "invalid", "undecided")
 LABEL_LENGTH = 40
@@ -94,7 +94,8 @@ class Report:
             place = f"{table_title(table)}, " if self.has_several and table else ""
             listed = ", ".join(map(str, lines[:LISTED_LINES])) + ", ..." * (len(lines) > LISTED_LINES)
             many = f" ({counted(count, 'result')})" if count > 1 else ""
-            notes.append(f"{place}line{'s' * (len(lines) > 1)} {listed}{many}: {reason}")
+            unit = "sentence" if table == TEXT else "line"
+            notes.append(f"{place}{unit}{'s' * (len(lines) > 1)} {listed}{many}: {reason}")
         return notes
 
     @property
@@ -102,6 +103,8 @@ class Report:
         return [self._of(table, note) for table in self.tables for note in self._passed_over(table)]
 
     def _passed_over(self, table: Table) -> Iterable[str]:
+        if table.section.grid.is_text:
+            return []
         if table.plan is None:
             return [table.problem] if table.section.length or table.section.grid.remarks else []
         notes = table.section.note_lines
@@ -129,7 +132,7 @@ def weight_of(result: RowResult) -> int:
         return {"invalid": UNREADABLE, "undecided": OPEN}.get(result.verdict, OTHER)
     if changes_conclusion(result):
         return CHANGES_CONCLUSION
-    wrong = [end for end in result.parts.values() if end.ok is False]
+    wrong = [end for end in result.numbers if end.ok is False]
     is_near = all(_is_one_off(end) for end in wrong) or (result.causes and ROUNDING.issuperset(result.causes))
     return MISROUNDED if is_near else WRONG
 
@@ -156,6 +159,8 @@ def _no_effect(result: RowResult) -> int:
 
 def changes_conclusion(result: RowResult) -> bool:
     """Whether a wrong end puts no effect on the other side of a comparison, or of a standardised ratio."""
+    if "significance" in result.causes:
+        return True
     if not (result.measure or (result.family == "poisson" and result.per == "1")):
         return False
     ends = [(_as_decimal(end.printed), _as_decimal(end.correction or end.printed)) for end in (result.low, result.high)]
@@ -185,9 +190,14 @@ def result_lines(result: RowResult, names_table: bool, names_column: bool, wraps
     place = f"line {result.line}{f' ({label})' if label else ''}"
     place = f"{table_title(result.table)}, {place}" if names_table and result.table else place
     place = f"{place}, {quoted(result.column, 60)}" if names_column and result.column else place
-    heading = f"{place}: {result.verdict}"
-    if result.family is None:
+    heading = (
+        f"{f'sentence {result.row}, {quoted(result.column, 100)}' if result.sentence else place}: {result.verdict}"
+    )
+    if result.p and result.p.ok:
+        yield f"{heading}: p = {result.p.value}"
+    elif result.family is None:
         yield f"{heading}: {result.diagnosis}"
+        yield from (f"    {sentence}" for sentence in corrections_of(result))
     elif result.verdict == "mismatch":
         yield f"{heading}: {subject_of(result)}"
         yield from (f"    {sentence}" for sentence in corrections_of(result))
@@ -219,8 +229,11 @@ def corrections_of(result: RowResult) -> list[str]:
         interval = " to ".join(end or "..." for end in ends) if any(ends) else ""
         return f"{estimate} ({interval})" if estimate and interval else estimate or interval
 
+    if result.p and result.p.correction:
+        lines = [f"p is printed {result.p.printed} and should be {result.p.correction}"]
+        return lines + ["this changes whether p is below 0.05"] * changes_conclusion(result)
     parts = [End() if end.ok is None else end for end in result.parts.values()]
-    if all(end.ok is not False for end in parts):
+    if not any(end.correction for end in parts):
         return []
     right, printed = [end.correction or end.printed for end in parts], [end.printed for end in parts]
     lines = [f"it is printed {written(printed)} and should be {written(right)}"]
@@ -251,7 +264,7 @@ def json_lines(report: Report) -> Iterator[str]:
 
 def result_json(result: RowResult) -> dict[str, object]:
     ends = {name: _end_json(getattr(result, name)) for name in ("estimate", "low", "high")}
-    return dict.fromkeys(_LEADING) | vars(result) | ends
+    return dict.fromkeys(_LEADING) | vars(result) | ends | {"p": result.p and _end_json(result.p)}
 
 
 _LEADING = ("row", "line", "table", "column", "label", "verdict", "methods", "diagnosis", "estimate", "low", "high")

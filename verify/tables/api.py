@@ -15,7 +15,7 @@ from verify.tables.formats.files import read_grids
 from verify.tables.formats.grid import Grid, Record
 from verify.tables.formats.python import read_rows
 from verify.tables.layout.sections import SHORT_ROWS, GridSection, TableLine
-from verify.tables.results import RowResult
+from verify.tables.results import End, RowResult
 from verify.tables.settings import Options
 from verify.tables.table import Table, read_tables, read_together
 from verify.workers.pool import job_count
@@ -55,8 +55,13 @@ class Results(Iterator[RowResult]):
 
 
 def _flat(result: RowResult) -> dict[str, object]:
-    fields = {name: value for name, value in vars(result).items() if name not in ("estimate", "low", "high")}
-    for name, end in (("estimate", result.estimate), ("low", result.low), ("high", result.high)):
+    fields = {name: value for name, value in vars(result).items() if name not in ("estimate", "low", "high", "p")}
+    for name, end in (
+        ("estimate", result.estimate),
+        ("low", result.low),
+        ("high", result.high),
+        ("p", result.p or End()),
+    ):
         value = None if end.value is None else float(end.value)
         fields |= {
             f"{name}_printed": end.printed,

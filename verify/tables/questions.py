@@ -158,13 +158,14 @@ def settle(question: Question, sides: Callable[[Question], Sequence[int]]) -> tu
 class Place(NamedTuple):
     """Where a result stands. `cells` has the line and column of its estimate and of each end."""
 
-    table: str
+    table: str | None
     row: int
     line: int | None
     column: str
     label: str
     other: dict[str, str]
     cells: tuple[tuple[int, int] | None, ...]
+    sentence: str | None = None
 
 
 class TableEntry(NamedTuple):
@@ -187,6 +188,7 @@ class TableEntry(NamedTuple):
     spares_estimate: bool = False  # Whether the estimate, if it is not the usual one, is another estimator's.
     remark: Cause | None = None  # A diagnosis that only the whole table shows.
     is_filled: bool = False  # Whether the ends are ours, and so owe nothing to a rounded estimate.
+    is_ordered: bool = False  # Whether it is surely an interval, around any estimate that it has.
 
     @property
     def key(self) -> tuple[tuple[int, int], bool]:
@@ -195,3 +197,17 @@ class TableEntry(NamedTuple):
         is_interval = any(self.printed[1:]) or self.verdict in ("filled", "invalid")
         cell = (low or high or estimate) if is_interval else (estimate or low or high)
         return cell or (self.place.line or self.place.row, 0), is_interval
+
+
+class TestEntry(NamedTuple):
+    """A p-value beside its statistic. `test` is t, f, r, z or chi-square."""
+
+    place: Place
+    test: str
+    degrees: tuple[Fraction, ...]
+    statistic: Printed
+    p: Printed
+    may_be_one_sided: bool
+
+
+Entry = TableEntry | TestEntry

@@ -35,7 +35,8 @@ class RowResult:
     """One printed result, or one row filled in.
 
     `row` counts the file's rows of data from 1; `line` is the place in the file. `methods` are those found to fit.
-    With a `measure`, x of n is compared against x2 of n2.
+    With a `measure`, x of n is compared against x2 of n2. A result in running text has no `table`: its `row` and `line`
+    count the sentences, and its `column` is the phrase within its `sentence`.
     """
 
     row: int
@@ -61,10 +62,16 @@ class RowResult:
     measure: str | None = None
     x2: str | None = None
     n2: str | None = None
+    sentence: str | None = None
+    p: End | None = None
 
     @property
     def parts(self) -> dict[str, End]:
         return {"estimate": self.estimate, "lower end": self.low, "upper end": self.high}
+
+    @property
+    def numbers(self) -> list[End]:
+        return [self.p] if self.p else list(self.parts.values())
 
 
 class Totals:

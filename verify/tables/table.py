@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import chain, count
 
 from verify.certified.errors import InputError
-from verify.tables.formats.grid import Grid, as_text
+from verify.tables.formats.grid import Grid, Record, as_text, tidy
 from verify.tables.inference.describing import descriptions
 from verify.tables.inference.plans import TablePlan
 from verify.tables.inference.priors import LIKELY
@@ -16,14 +16,21 @@ from verify.tables.layout.roles import apply_options, recognise
 from verify.tables.layout.sections import GridSection, TableLine, find_sections, headings_of
 from verify.tables.layout.sheet import Row, Sheet
 from verify.tables.layout.words import read_words
-from verify.tables.questions import TableEntry
+from verify.tables.questions import Entry, TableEntry
 from verify.tables.settings import Options
+from verify.tables.text.manuscript import read_manuscript
+from verify.tables.text.sentences import SentenceReader
 
-NO_TABLE = "the file is empty, or holds no table"
+NO_TABLE = "the file is empty, or holds no table and no sentence to check"
+TEXT = "the text"
 # The columns that an earlier check added.
 _OURS = re.compile(
     r"(?:certified_(?:lower|upper|estimate)|(?:method|level|per|column|options)_used|verdict|diagnosis|seal)(_\d+)?"
 )
+
+
+class NothingToCheck(InputError):
+    """The file was read, and states no result."""
 
 
 @dataclass
@@ -36,11 +43,15 @@ class Table:
     notes: list[str] = field(default_factory=list)  # How it was read.
     passed_over: list[str] = field(default_factory=list)
     # For a short table, by row: its line and what it states.
-    entries: list[tuple[int, list[TableEntry]]] | None = None
+    entries: Sequence[tuple[int, Sequence[Entry]]] | None = None
     decimal_mark: str | None = "."
     result_columns: set[int] = field(default_factory=set)
     has_several_results: bool = False  # In one row.
     more: Iterable[TableLine] = ()  # Rows that are still to come, and are read as those before them.
+
+    @property
+    def states_results(self) -> bool:
+        return bool(self.plan or (self.section.grid.is_text and self.entries))
 
     def rows(self) -> Iterator[TableLine]:
         return chain((line for line in self.section.lines if line.kind == "data"), self.more)
@@ -49,17 +60,50 @@ class Table:
 def read_tables(grids: Iterable[Grid], options: Options) -> list[Table]:
     """Reads the whole file, so that a fault in it is met before any row is checked. Raises InputError."""
     numbers, seen = count(1), Counter[str]()
-    sections = [section for grid in grids for section in find_sections(grid, numbers.__next__)]
+    sections, text = [], None
+    for grid in grids:
+        if grid.is_text:
+            text = grid
+        else:
+            sections += find_sections(grid, numbers.__next__)
     tables, index = [], 0
     for section in sections:
         index += not section.grid.is_picture
         name = section.grid.name or ("picture" if section.grid.is_picture else str(index))
         seen[name] += 1
         tables.append(Table(name if seen[name] == 1 else f"{name} ({seen[name]})", section, options))
-    return read_together(tables)
+    # Options that name columns or ask for intervals are about tables alone.
+    is_wanted = text and not (
+        options.fill or options.given.keys() & {"x", "n", "exposure", "lower", "upper", "interval"}
+    )
+    is_document = bool(text) or any(not section.grid.delimiter and section.length for section in sections)
+    return read_together(tables, _read_text(text, sections) if text and is_wanted else None, is_document=is_document)
 
 
-def read_together(tables: list[Table]) -> list[Table]:
+def _read_text(grid: Grid, sections: Sequence[GridSection]) -> Table | None:
+    """The sentences that state a result, as a table of one column."""
+    sentences = [tidy(as_text(record.cells[0])) for record in grid.records]
+    headings = [heading for section in sections for heading in headings_of(section)[0]]
+    reader = SentenceReader(read_manuscript(sentences, headings), _infer)
+    read = ((number, list(reader.entries(text, number))) for number, text in enumerate(sentences, start=1))
+    entries = [(number, found) for number, found in read if found]
+    section = GridSection(grid, [Record(0, ["sentence"])], [])
+    section.add("header", section.header[0])
+    for number, _ in entries:
+        section.add("data", Record(number, [sentences[number - 1]]), number)
+    several = any(found[1:] for _, found in entries)
+    return Table(TEXT, section, Options.read(), entries=entries, has_several_results=several) if entries else None
+
+
+def _infer(headings: Sequence[str], cells: Sequence[str], notes: Sequence[str]) -> list[TableEntry]:
+    section = GridSection(Grid((), is_plain=True), [Record(0, headings)], list(notes))
+    section.add("data", Record(1, cells), 1)
+    table = Table(TEXT, section, Options.read(decimal="point", family="binomial"))
+    _Reader(table, ()).finish(may_fill=False)
+    return [one for _, row in table.entries or () for one in row if isinstance(one, TableEntry)]
+
+
+def read_together(tables: list[Table], text: Table | None = None, *, is_document: bool = False) -> list[Table]:
     readers: list[_Reader] = []
     for table in tables:
         try:
@@ -70,9 +114,10 @@ def read_together(tables: list[Table]) -> list[Table]:
     may_fill = not any(reader.has_intervals for reader in readers)
     for reader in readers:
         reader.finish(may_fill)
-    if not any(table.plan for table in tables):
-        raise InputError(_why_nothing(tables))
-    return tables
+    if not (text or any(table.plan for table in tables)):
+        # A file of data with no result is at fault, while an article need have none.
+        raise (NothingToCheck if is_document else InputError)(_why_nothing(tables))
+    return [*tables, text] if text else tables
 
 
 def _why_nothing(tables: Sequence[Table]) -> str:

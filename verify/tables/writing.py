@@ -104,6 +104,10 @@ def _sheets(output: Output) -> Iterator[tuple[str, Iterator[tuple[Table, Sequenc
         grid = tables[0].section.grid
         yield from ((tables[0], [text]) for text in grid.above if text)
         for table in tables:
+            if grid.is_text:
+                results = (result for line in table.section.lines for result in results_of(table, line))
+                yield from ((table, cells) for cells in _sentence_rows(results, seals.pop() if seals else ""))
+                continue
             extension = _Extension(table, groups[table.name], seals.pop() if seals and table.plan else "")
             yield from (
                 (table, cells)
@@ -115,6 +119,14 @@ def _sheets(output: Output) -> Iterator[tuple[str, Iterator[tuple[Table, Sequenc
     for _, same in groupby(output.tables, lambda table: id(table.section.grid)):
         tables = list(same)
         yield tables[0].name if tables[0].section.grid.name else "", rows(tables)
+
+
+def _sentence_rows(results: Iterable[RowResult], seal: str) -> Iterator[Sequence[object]]:
+    yield ["sentence", "phrase", "verdict", "diagnosis", *["seal"] * bool(seal)]
+    for index, result in enumerate(results):
+        mended = [f"{end.printed} should be {end.correction}" for end in result.numbers if end.correction]
+        diagnosis = "; ".join(filter(None, [*mended, result.diagnosis]))
+        yield [result.sentence, result.column, result.verdict, diagnosis, *[seal] * bool(seal and not index)]
 
 
 def _grouped(results: Sequence[RowResult]) -> dict[Group, RowResult]:

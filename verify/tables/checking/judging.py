@@ -9,9 +9,11 @@ from verify.certified.errors import InputError, Undecided
 from verify.certified.inputs import exact_text
 from verify.tables.checking.diagnosis import diagnose, fitting_methods
 from verify.tables.checking.ends import correction, judged_end, scaled
+from verify.tables.checking.statistics import judge_test
 from verify.tables.matching import as_solved, sides_of
+from verify.tables.order import disorder_of
 from verify.tables.printed import LONG_DIGITS
-from verify.tables.questions import Question, Recipe, TableEntry, settle
+from verify.tables.questions import Entry, Question, Recipe, TableEntry, TestEntry, settle
 from verify.tables.results import End, RowResult
 from verify.tables.settings import Confidence, tails_for
 
@@ -27,11 +29,21 @@ class _Finding(NamedTuple):
     sides: Sequence[int]
 
 
-def judge(entry: TableEntry, digits: int, *, is_shown: bool = True, has_right_ends: bool = False) -> RowResult:
+def judge(entry: Entry, digits: int, *, is_shown: bool = True, has_right_ends: bool = False) -> RowResult:
     """A right result that is not to be shown gets only its verdict, since its digits cost more than its proof.
 
     `has_right_ends` says that they are already proved so, under the first recipe.
     """
+    if isinstance(entry, TestEntry):
+        return judge_test(entry, digits)
+    result = _by_counts(entry, digits, is_shown, has_right_ends)
+    if result.verdict == "unchecked" and entry.is_ordered and (disorder := disorder_of(entry.printed)):
+        ends = _printed_ends(entry, [False if part in disorder.parts else None for part in range(3)])
+        return _result(entry, "mismatch", ends, diagnosis=disorder.text, causes=("order",))
+    return result
+
+
+def _by_counts(entry: TableEntry, digits: int, is_shown: bool, has_right_ends: bool) -> RowResult:
     if entry.question is None:
         return _unjudged(entry, entry.verdict, entry.reason)
     try:
@@ -146,7 +158,7 @@ def _unjudged(entry: TableEntry, verdict: str, reason: str) -> RowResult:
 
 
 def _result(entry: TableEntry, verdict: str, ends: Sequence[End], **found: Any) -> RowResult:
-    table, row, line, column, label, other, _ = entry.place
+    table, row, line, column, label, other, _, found["sentence"] = entry.place
     x, n, x2, n2 = (*entry.counts, "", "", "", "")[:4]
     estimate, low, high = ends
     found |= {"table": table, "column": column or None, "label": label or None, "x2": x2 or None, "n2": n2 or None}

@@ -9,13 +9,13 @@ from typing import NamedTuple
 from verify.tables.checking.judging import judge
 from verify.tables.inference.plans import TablePlan
 from verify.tables.layout.sections import TableLine
-from verify.tables.questions import TableEntry
+from verify.tables.questions import Entry
 from verify.tables.results import RowResult
 from verify.tables.table import Table
 from verify.workers.pool import ordered_map
 
 # Enough rows of a long table for arrays to pay.
-ROWS_AT_ONCE = 250
+ROWS_AT_ONCE = 1000
 # So many rows are sure to take longer than starting workers does.
 ROWS_FOR_WORKERS = 20_000
 
@@ -32,7 +32,7 @@ class _Batch(NamedTuple):
     table: str
     plan: TablePlan | None = None
     lines: Sequence[TableLine] = ()
-    rows: Sequence[tuple[int, list[TableEntry]]] = ()
+    rows: Sequence[tuple[int, Sequence[Entry]]] = ()
 
 
 def check_tables(
@@ -46,7 +46,7 @@ def check_tables(
 
 def _batches(tables: Iterable[Table]) -> Iterator[_Batch]:
     for table in tables:
-        if table.plan and table.entries is not None:
+        if table.states_results and table.entries is not None:
             yield from (_Batch(table.name, rows=[row]) for row in table.entries)
         elif table.plan:
             lines = table.rows()

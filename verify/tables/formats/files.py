@@ -13,7 +13,7 @@ from typing import IO, TypeVar
 
 from verify.certified.errors import InputError
 from verify.tables.formats.delimited import HEAD_LINES, find_delimiter, read_records
-from verify.tables.formats.grid import Grid, captioned, quoted
+from verify.tables.formats.grid import Grid, grids_of, quoted
 
 Item = TypeVar("Item")
 
@@ -125,7 +125,7 @@ def _read_document(kind: str, file: IO[bytes], source: IO[bytes] | IO[str]) -> I
         raise InputError(f"the file is over {MAX_DOCUMENT_BYTES >> 20} MB, the most for all but CSV and xlsx")
     content = source if source is file else _COLOURS.sub("", re.sub(r"\r\n?", "\n", str(source.read())))
     reader = import_module(f"verify.tables.formats.{kind}")
-    return _guarding(reader.FORMAT, captioned(reader.blocks(content)))
+    return _guarding(reader.FORMAT, grids_of(reader.blocks(content)))
 
 
 def _size(file: IO[bytes]) -> int:

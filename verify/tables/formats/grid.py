@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from verify.certified.errors import InputError
 from verify.tables.formats.number_formats import displayed
+from verify.tables.formats.prose import sentences_of
 from verify.tables.formats.runs import AS_SEEN, UNKNOWN
 
 # As in a workbook.
@@ -80,6 +81,7 @@ class Grid:
     is_plain: bool = False  # Whether it is known to be one header and its rows, as a data frame is.
     header_rows: int | None = None  # How many of the first records are headings, where the format says so.
     remarks: tuple[str, ...] = ()  # What the user must be told of it, such as that rows are hidden.
+    is_text: bool = False  # Whether it is the running text, with one sentence in each record.
 
     @property
     def is_picture(self) -> bool:
@@ -87,6 +89,12 @@ class Grid:
 
 
 PICTURE = Grid((), remarks=(IS_PICTURE,))
+
+
+class Prose(NamedTuple):
+    """A paragraph that the format tells apart from any caption or footnote."""
+
+    text: str
 
 
 class MergedCell(NamedTuple):
@@ -180,8 +188,17 @@ def divide(paragraphs: Sequence[str]) -> int:
     return len(paragraphs) - bool(paragraphs and not FOOTNOTE.match(paragraphs[-1]))
 
 
-def captioned(blocks: Iterable[Grid | str]) -> Iterator[Grid]:
-    """The tables of a document, each with the paragraphs that stand next to it."""
+def grids_of(document: Iterable[Grid | Prose | str]) -> Iterator[Grid]:
+    """The tables of a document, and then its running text."""
+    blocks = list(document)
+    yield from _captioned(block for block in blocks if not isinstance(block, Prose))
+    texts = (block.text if isinstance(block, Prose) else block if isinstance(block, str) else "" for block in blocks)
+    if records := [Record(number, [text]) for number, text in enumerate(sentences_of(texts), start=1)]:
+        yield Grid(records, is_text=True)
+
+
+def _captioned(blocks: Iterable[Grid | str]) -> Iterator[Grid]:
+    """Each table with the paragraphs that stand next to it."""
     last: Grid | None = None
     between: list[str] = []
 

@@ -1,10 +1,10 @@
-"""The tabulars of a LaTeX document, or the bare rows that such a document would input."""
+"""The tabulars and paragraphs of a LaTeX document, or the bare rows that such a document would input."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
 
-from verify.tables.formats.grid import PICTURE, Grid
+from verify.tables.formats.grid import PICTURE, Grid, Prose
 from verify.tables.formats.latex_macros import Token, Tokens, expanded
 from verify.tables.formats.latex_rows import arguments_of, read_tabular
 from verify.tables.formats.latex_text import text_of
@@ -14,16 +14,20 @@ FORMAT = "LaTeX"
 _ELSEWHERE = Grid((), remarks=("its rows are in another file, which is not read; check that file",))
 
 
-def blocks(text: str) -> Iterator[Grid | str]:
-    grids = list(_tables(Tokens(expanded(text))))
+def blocks(text: str) -> Iterator[Grid | Prose]:
+    prose: list[Token] = []
+    grids = list(_tables(Tokens(expanded(text)), prose))
     if not any(grid.records for grid in grids):
         bare = read_tabular(Tokens(expanded(text)), is_bare=True)
-        grids = [bare] if any(len(record.cells) > 1 for record in bare.records) else grids
-    return iter(grids)
+        if any(len(record.cells) > 1 for record in bare.records) and "\\begin{document}" not in text:
+            grids, prose = [bare], []
+    yield from grids
+    for paragraph in _notes(prose):
+        yield from (Prose(paragraph), Prose(""))
 
 
-def _tables(tokens: Tokens) -> Iterator[Grid]:
-    """Only what shares a table's float is about it."""
+def _tables(tokens: Tokens, prose: list[Token]) -> Iterator[Grid]:
+    """Only what shares a table's float is about it. The rest is added to `prose`."""
     grids: list[Grid] = []
     gaps: list[list[Token]] = [[]]  # What stands before each tabular, and after the last.
     is_in_float = False
@@ -35,6 +39,7 @@ def _tables(tokens: Tokens) -> Iterator[Grid]:
             gaps = [[]]  # Its caption is no table's.
         elif token.text != "\\@tabular":
             gaps[-1].append(token)
+            prose += [token] * (not is_in_float)
         elif is_in_float:
             grids.append(read_tabular(tokens))
             gaps.append([])

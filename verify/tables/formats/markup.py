@@ -1,4 +1,4 @@
-"""The tables of an HTML page or a JATS article."""
+"""The tables and paragraphs of an HTML page or a JATS article."""
 
 import re
 from collections.abc import Iterator
@@ -10,7 +10,7 @@ from verify.certified.errors import InputError
 from verify.tables.formats import aligned
 from verify.tables.formats.css import Styles
 from verify.tables.formats.elements import name_of, parsed
-from verify.tables.formats.grid import CUT_OFF, PICTURE, Grid, MergedCell, spread
+from verify.tables.formats.grid import CUT_OFF, PICTURE, Grid, MergedCell, Prose, spread
 from verify.tables.formats.markup_text import HEADINGS, PARAGRAPHS, PICTURES, UNSEEN, text_of
 from verify.tables.formats.runs import UNKNOWN
 
@@ -19,8 +19,8 @@ FORMAT = "HTML or JATS"
 _EDGE = re.compile(r"<(t[dh]|/table|/body|/html)[\s>]", re.I)
 
 
-def blocks(text: str) -> Iterator[Grid | str]:
-    is_jats = re.search(r"<table-wrap[ >]", text) and not re.search(r"(?i)<html[ >]", text)
+def blocks(text: str) -> Iterator[Grid | Prose | str]:
+    is_jats = re.search(r"<(?:table-wrap|article-meta)[ >]", text) and not re.search(r"(?i)<html[ >]", text)
     root = parsed(text.strip().encode(errors="replace"), is_xml=bool(is_jats)) if text.strip() else None
     if root is None:
         return
@@ -29,6 +29,9 @@ def blocks(text: str) -> Iterator[Grid | str]:
     for element in root.iter("{*}table-wrap", "{*}table") if is_jats else [root]:
         if next(element.iterancestors("{*}table-wrap", "{*}table"), None) is None:
             yield from _blocks(element, styles)
+    for paragraph in list(root.iter("{*}p")) if is_jats else ():
+        if next(paragraph.iterancestors("{*}p", "{*}table-wrap", "{*}table", "{*}ref-list"), None) is None:
+            yield from (Prose(text_of(paragraph, styles)), Prose(""))
     # The parser of HTML closes whatever is left open, and says nothing.
     if not is_jats and any(not edge.startswith("/") for edge in _EDGE.findall(text)[-1:]):
         raise InputError(CUT_OFF)

@@ -17,7 +17,7 @@ PICTURES = frozenset(["img", "graphic", "inline-graphic", "svg"])
 
 _BLOCKS = PARAGRAPHS | {"br", "break", "hr", "div", "td", "th", "entry", "mtd", "mspace"}
 # A table within a cell is read by itself.
-_LEFT_OUT = UNSEEN | {"del", "s", "strike", "mphantom", "table"}
+_LEFT_OUT = UNSEEN | {"del", "s", "strike", "mphantom", "table", "table-wrap"}
 _LEVELS = {"sup": RAISED, "sub": LOWERED}
 # In MathML, the level of each child in turn.
 _SCRIPTS = {"msup": (ON_LINE, RAISED), "msub": (ON_LINE, LOWERED), "msubsup": (ON_LINE, LOWERED, RAISED)}

@@ -14,11 +14,12 @@ from verify.tables.inference.asking import MissingInput
 from verify.tables.inference.describing import assumptions
 from verify.tables.inference.likelihood import by_chance, given_truth
 from verify.tables.inference.models import Concluded, Conclusion, SeriesModel
-from verify.tables.inference.priors import LIKELY, OF_SOMETHING_ELSE, SURE
+from verify.tables.inference.priors import LIKELY, OF_SOMETHING_ELSE, RESULTS_TO_SHOW, SURE
 from verify.tables.inference.sources import Source
 from verify.tables.layout.results import UNREAD, Result
 from verify.tables.layout.series import Series
 from verify.tables.layout.sheet import Row, Sheet, Slot
+from verify.tables.order import is_in_order
 from verify.tables.printed import printed_number
 from verify.tables.questions import Place, Question, Recipe, TableEntry
 from verify.tables.results import Cause
@@ -42,6 +43,7 @@ class EntryMaker:
         """Those of each row, from left to right."""
         made = [_Made(result, conclusion, self._entry(result, conclusion)) for result, conclusion in concluded]
         self._hold_to_headings(made)
+        _mark_ordered(made)
         by_row = {row.number: [self._faulty(row)] if row.fault else [] for row in rows}
         for one in self._joined(made) if made[1:] else made:
             by_row[one.entry.place.row].append(one.entry)
@@ -187,6 +189,21 @@ class EntryMaker:
         if is_first and filled[0] not in labels and filled[0] + 1 not in labels and self.sheet.headings[filled[0]]:
             return f"{self.sheet.headings[filled[0]]} {row.figures[filled[0]].text}"
         return ", ".join(dict.fromkeys(row.figures[at].text for at in labels if at <= labels[0] + 1))
+
+
+def _mark_ordered(made: Sequence[_Made]) -> None:
+    """An estimate surely belongs to an interval in its own cell, where nearly all the series' cells bear that out."""
+    by_series: dict[Series, list[_Made]] = defaultdict(list)
+    for one in made:
+        if all(one.result.numbers) and len(set(one.result.cells)) == 1:
+            by_series[one.result.series].append(one)
+    for members in by_series.values():
+        ordered = sum(is_in_order(one.result.numbers) for one in members)
+        if ordered >= max(RESULTS_TO_SHOW, SURE * len(members) - 1):
+            for one in members:
+                # A row that names a mean, a count or the like may be of another kind than its neighbours.
+                words = one.result.row.words
+                one.entry = one.entry._replace(is_ordered=not (words.is_counted or one.result.figures.number))
 
 
 def _edge_doubt(question: Question, recipe: Recipe) -> str:

@@ -1,0 +1,55 @@
+"""What needs no counts: whatever the model, the ends are in order and the estimate lies between them."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from itertools import pairwise
+from typing import NamedTuple
+
+from verify.tables.printed import Printed
+
+Parts = Sequence[Printed | None]
+
+
+class Disorder(NamedTuple):
+    text: str
+    parts: tuple[int, ...]  # Those under suspicion: 0 is the estimate, and 1 and 2 are the ends.
+
+
+def is_in_order(printed: Parts) -> bool:
+    """Each number stands for all that round to it, and two that are printed alike are in order."""
+    estimate, low, high = printed
+    present = [one for one in (low, estimate, high) if one and one.units is not None and not one.relation]
+    return all(a.value <= b.value or a.value - b.value < (a.unit + b.unit) / 2 for a, b in pairwise(present))
+
+
+def disorder_of(printed: Parts) -> Disorder | None:
+    estimate, low, high = printed
+    if not (low and high) or is_in_order(printed):
+        return None
+    is_reversed = not is_in_order((None, low, high))
+    if estimate and not is_reversed and _has_other_unit(estimate, low, high):
+        return None
+    text = "its ends are in the wrong order" if is_reversed else "its estimate lies outside its interval"
+    if is_reversed and is_in_order((estimate, high, low)) and estimate:
+        return Disorder(text, (1, 2))
+    mended = [at for at, one in enumerate(printed) if one and is_in_order(_negated(printed, at))]
+    if len(mended) == 1:
+        return Disorder(
+            f"{text}; the {('estimate', 'lower end', 'upper end')[mended[0]]} may have the wrong sign", (*mended,)
+        )
+    return Disorder(text, (1, 2) if is_reversed else (0, 1, 2))
+
+
+def _negated(printed: Parts, part: int) -> Parts:
+    return [
+        one._replace(units=-one.units) if at == part and one and one.units else one for at, one in enumerate(printed)
+    ]
+
+
+def _has_other_unit(estimate: Printed, low: Printed, high: Printed) -> bool:
+    """As in 85% (0.79 to 0.91), or in a count before the interval of its percentage."""
+    if low.units is None or high.units is None or (high.percent and estimate.is_whole):
+        return True
+    return estimate.percent != high.percent and any(
+        low.value <= estimate.value * scale <= high.value for scale in (Fraction(1, 100), 100)
+    )

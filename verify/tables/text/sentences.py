@@ -1,0 +1,129 @@
+"""Each sentence's phrases as small tables, and the entries that those give."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from fractions import Fraction
+
+from verify.certified.errors import InputError, Undecided
+from verify.tables.layout.cells import read_cell, read_printed
+from verify.tables.layout.words import read_words
+from verify.tables.matching import fits
+from verify.tables.printed import Printed
+from verify.tables.questions import Entry, Place, TableEntry, TestEntry
+from verify.tables.text.manuscript import Manuscript
+from verify.tables.text.phrases import Phrase, phrases_in, whole
+
+# From the headings, the one row and the notes of a table, to the entries that inference finds in it.
+Infer = Callable[[Sequence[str], Sequence[str], Sequence[str]], list[TableEntry]]
+
+NO_COUNTS = "the sentence prints no counts that give it"
+NO_SIZE = "the file states no size that gives this percentage"
+# Among more sizes than this, one would give almost any percentage.
+SIZES_TRIED = 40
+
+
+class SentenceReader:
+    def __init__(self, manuscript: Manuscript, infer: Infer) -> None:
+        self.manuscript, self.infer = manuscript, infer
+
+    def entries(self, sentence: str, number: int) -> Iterator[Entry]:
+        arms: list[Phrase] = []
+        for phrase in phrases_in(sentence):
+            place = Place(None, number, number, phrase.text, "", {}, (None,) * 3, sentence)
+            if phrase.kind == "test":
+                yield _test(phrase, place, self.manuscript.has_one_sided)
+            elif phrase.kind == "share":
+                phrase = phrase if "n" in phrase.parts else self._sized(phrase)
+                arms.append(phrase)
+                yield self._share(phrase, place)
+            else:
+                yield self._estimate(phrase, place, arms)
+                arms = []
+
+    def _sized(self, phrase: Phrase) -> Phrase:
+        """With a size from elsewhere in the file, if one gives its percentage."""
+        x, (least, most) = whole(phrase.parts["x"]), read_printed(phrase.parts["estimate"]).window(100)
+        sizes = (n for n in self.manuscript.sizes[:SIZES_TRIED] if (least or 0) <= Fraction(x, n) <= min(most or 1, 1))
+        size = next(sizes, None) if x and least is not None else None
+        return phrase._replace(parts={**phrase.parts, "n": str(size), "borrowed": "n"}) if size else phrase
+
+    def _share(self, phrase: Phrase, place: Place) -> TableEntry:
+        parts = phrase.parts
+        if "n" not in parts:
+            return _unchecked(phrase, place, NO_SIZE, is_own=True)
+        headings, cells = ["n/N (%)"], [_counts(phrase)]
+        if "low" in parts:
+            headings, cells = [*headings, _interval_heading(phrase)], [*cells, _ends(phrase)]
+        entry = self._inferred(headings, cells, place, phrase) or _unchecked(phrase, place, NO_COUNTS, is_own=True)
+        if "borrowed" in parts:
+            said = f"its size is taken to be {parts['n']}, which the file states elsewhere"
+            return entry._replace(reason=entry.reason or said, assumed=(*entry.assumed, said))
+        return (
+            entry._replace(reason=phrase.doubt, verdict="unchecked" * (not entry.question)) if phrase.doubt else entry
+        )
+
+    def _estimate(self, phrase: Phrase, place: Place, arms: Sequence[Phrase]) -> TableEntry:
+        bare = _unchecked(phrase, place, NO_COUNTS, is_own=phrase.owns_estimate)
+        has_arms = len(arms) == 2 and all("n" in arm.parts for arm in arms)
+        if not (has_arms and phrase.owns_estimate and read_words(phrase.name).measure):
+            return bare
+        headings = ["First, n/N (%)", "Second, n/N (%)", f"{phrase.name.strip(' ,:=([')} ({_interval_heading(phrase)})"]
+        cells = [*map(_counts, arms), f"{phrase.parts['estimate']} {_ends(phrase)}"]
+        entry = self._inferred(headings, cells, place, phrase) or bare
+        is_doubted = any(arm.doubt or "borrowed" in arm.parts for arm in arms)
+        return entry._replace(reason=entry.reason or "its counts are in doubt") if is_doubted else entry
+
+    def _inferred(self, headings: list[str], cells: list[str], place: Place, phrase: Phrase) -> TableEntry | None:
+        """The last result of the row. A method that the file names is preferred, but may be meant for other results."""
+        has_ends, methods = "low" in phrase.parts, self.manuscript.methods
+        own = [place.sentence or ""] * has_ends
+        found = []
+        for notes in ([*own, *methods], own) if methods and has_ends else (own,):
+            found += [one for one in self.infer(headings, cells, notes)[-1:] if any(one.printed[1:]) == has_ends]
+        if not found:
+            return None
+        best = next((one for one in found if _is_right(one)), found[0]) if found[1:] else found[0]
+        return best._replace(place=place, is_ordered=has_ends, reason=best.reason.replace("the table", "the sentence"))
+
+
+def _is_right(entry: TableEntry) -> bool:
+    with suppress(InputError, Undecided):
+        return bool(entry.question and not entry.verdict and any(fits(entry.question, one) for one in entry.recipes))
+    return False
+
+
+def _counts(phrase: Phrase) -> str:
+    parts = phrase.parts
+    return f"{whole(parts['x'])}/{whole(parts['n'])}" + (f" ({parts['estimate']}%)" if "estimate" in parts else "")
+
+
+def _ends(phrase: Phrase) -> str:
+    return f"({phrase.parts['low']} to {phrase.parts['high']})"
+
+
+def _interval_heading(phrase: Phrase) -> str:
+    level = phrase.parts.get("level")
+    return f"{level}% {phrase.parts['label']}" if level else phrase.parts["label"]
+
+
+def _number(text: str | None) -> Printed | None:
+    return read_cell(text, ".").number if text else None
+
+
+def _unchecked(phrase: Phrase, place: Place, reason: str, *, is_own: bool) -> TableEntry:
+    estimate, low, high = (_number(phrase.parts.get(part)) for part in ("estimate", "low", "high"))
+    printed = (estimate if is_own else None, low, high)
+    return TableEntry(place, printed, (), verdict="unchecked", reason=reason, is_ordered=True)
+
+
+def _test(phrase: Phrase, place: Place, may_be_one_sided: bool) -> Entry:
+    parts = phrase.parts
+    name = parts["test"][0].lower()
+    relation = {"=": "", "≤": "<", "≥": ">"}.get(parts.get("p_relation", ""), parts.get("p_relation", ""))
+    try:
+        p = read_printed(">.05")._replace(text=parts["ns"]) if "ns" in parts else read_printed(relation + parts["p"])
+        statistic = read_printed(parts["relation"].strip("=") + parts["statistic"])
+    except InputError as error:
+        return _unchecked(phrase, place, str(error), is_own=False)
+    degrees = tuple(Fraction(parts[part]) for part in ("df", "df2") if part in parts)
+    return TestEntry(place, name if name in "tfrz" else "chi-square", degrees, statistic, p, may_be_one_sided)
