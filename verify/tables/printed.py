@@ -78,7 +78,8 @@ class Printed(NamedTuple):
         """The number with zeros added or, if it has them to spare, taken away."""
         if self.units is None or self.scientific:
             return self
-        return self._replace(units=int(self.units * Fraction(10) ** (places - self.places)), places=places)
+        units = int(self.units * Fraction(10) ** (places - self.places))
+        return self._replace(units=units, places=places, digits=max(self.digits + min(places - self.places, 0), 0))
 
     def window(self, scale: Fraction | int = 1) -> tuple[Fraction | None, Fraction | None]:
         """The least and greatest truth that, times `scale`, gives this finite number; None where there is no bound."""

@@ -208,6 +208,7 @@ class TestEntry(NamedTuple):
     statistic: Printed
     p: Printed
     may_be_one_sided: bool
+    doubt: str  # With one, it may pass but is never called wrong.
 
 
 Entry = TableEntry | TestEntry

@@ -60,7 +60,8 @@ class Table:
 def read_tables(grids: Iterable[Grid], options: Options) -> list[Table]:
     """Reads the whole file, so that a fault in it is met before any row is checked. Raises InputError."""
     numbers, seen = count(1), Counter[str]()
-    sections, text = [], None
+    sections: list[GridSection] = []
+    text = None
     for grid in grids:
         if grid.is_text:
             text = grid

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from verify import InputError
+from verify import InputError, check
 from verify.certified.real import Exact
 from verify.tables import check_number, explain_number
 from verify.tables.formats.grid import Formatted
@@ -181,3 +181,10 @@ def test_any_cell_is_read(text, value, number_format):
     for cell in (text, value, Formatted(value, number_format)):
         figures = read_cell(cell, None)
         assert not figures.is_numeric or any(figures[2:7])
+
+
+def test_a_whole_float_is_not_taken_for_a_long_double():
+    # The lower end is scipy.stats.gamma.ppf(0.025, 4) * 1e12 = 1089865373626.32.
+    row = {"x": 4, "exposure": 0.001, "lower": 1089865373626.0, "upper": 10241588675404.0}
+    (result,) = check([row], method="exact", per=10**9)
+    assert result.verdict == "ok"

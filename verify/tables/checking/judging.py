@@ -76,9 +76,10 @@ def _judged(entry: TableEntry, question: Question, digits: int, is_shown: bool, 
     ends = _printed_ends(entry, [not side if one else None for one, side in zip(judged, sides, strict=True)])
     _add_values(ends, finding, question if entry.is_filled else moved, has_ends, digits)
     found: dict[str, Any] = {"family": question.family, "measure": question.measure or None}
+    found["assumed"] = entry.assumed if has_ends or entry.place.sentence else ()
     found["per"] = _scale_text(question.scale if has_ends else question.estimate_scale)
     if has_ends:
-        found["level"], found["assumed"] = _level_text(question.level, question.sides), entry.assumed
+        found["level"] = _level_text(question.level, question.sides)
         found["method"], found["methods"] = recipe.method.name, (recipe.method.name, *entry.fitting)
     if is_wrong:
         # An estimate that is right narrows the leeway for any other method too.

@@ -44,6 +44,8 @@ def _judged(entry: TestEntry, digits: int) -> RowResult:
     if is_one_sided and entry.may_be_one_sided:
         truth = truth / 2 if fits(least / 2, most / 2) else 1 - truth / 2
         return _result(entry, "ok", judged_end(entry.p, truth, True, digits), assumed=("the test is one-sided",))
+    if entry.doubt:
+        return _result(entry, "unchecked", End(entry.p.text), diagnosis=entry.doubt)
     diagnosis, causes = "no statistic that rounds to the printed one gives this p-value", ["p-value"]
     if is_one_sided and fits(least / 2, most / 2):
         diagnosis += "; it would be right for a one-sided test, of which the file says nothing"

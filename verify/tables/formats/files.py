@@ -116,7 +116,9 @@ def _find_encoding(file: IO[bytes]) -> str:
     from charset_normalizer import from_bytes
 
     whole = sample[: len(sample) // 2 * 2] if b"\0" in sample else sample
-    best = from_bytes(whole, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100).best()
+    matches = from_bytes(whole, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100)
+    # The library ranks by language, and in a short text takes a minus sign for three letters of cp1252.
+    best = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
     return best.encoding if best else "utf-8"
 
 

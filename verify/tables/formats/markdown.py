@@ -9,7 +9,7 @@ from verify.certified.errors import InputError
 from verify.tables.formats import aligned, markup
 from verify.tables.formats.css import Styles
 from verify.tables.formats.elements import parsed
-from verify.tables.formats.grid import CUT_OFF, Grid, Record
+from verify.tables.formats.grid import CUT_OFF, Grid, Prose, Record
 from verify.tables.formats.markup_text import text_of
 from verify.tables.formats.runs import UNKNOWN
 
@@ -29,7 +29,7 @@ _EXTENSIONS = re.compile(
 _PARSER = MarkdownIt("commonmark").enable("strikethrough")
 
 
-def blocks(text: str) -> Iterator[Grid | str]:
+def blocks(text: str) -> Iterator[Grid | Prose | str]:
     text = _HTML.sub(lambda found: "\n" * found[0].count("\n") if found["comment"] else found[0], text)
     text = _PICTURE.sub(UNKNOWN, text)
     start, line = 0, 1

@@ -201,9 +201,9 @@ def _mark_ordered(made: Sequence[_Made]) -> None:
         ordered = sum(is_in_order(one.result.numbers) for one in members)
         if ordered >= max(RESULTS_TO_SHOW, SURE * len(members) - 1):
             for one in members:
-                # A row that names a mean, a count or the like may be of another kind than its neighbours.
-                words = one.result.row.words
-                one.entry = one.entry._replace(is_ordered=not (words.is_counted or one.result.figures.number))
+                # A mean may well lie outside its quartiles.
+                is_interval = one.result.series.words.is_interval or one.result.row.words.is_interval
+                one.entry = one.entry._replace(is_ordered=is_interval)
 
 
 def _edge_doubt(question: Question, recipe: Recipe) -> str:

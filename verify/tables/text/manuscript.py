@@ -13,7 +13,7 @@ _SIZE = re.compile(
     r"|\b(?=[0-9,]{1,12} (?:[a-z-]{1,30} )?(?:[a-z]{3,30}s|[a-z]{0,9}men|children)\b))"
     r"(?<![0-9][.,])([0-9]{1,3}(?:,[0-9]{3}){1,3}|[0-9]{1,12})(?![0-9%]|[.,][0-9])"
 )
-_ABOUT_INTERVALS = re.compile(r"\bCIs?\b|(?:confidence|credible) (?:interval|limit)")
+_ABOUT_INTERVALS = re.compile(r"\bCIs?\b|(?i:confidence|credible) (?i:interval|limit)")
 _ONE_SIDED = re.compile(r"(?i)\b(?:one|1|single)[ -]?(?:sided|tailed)|\bdirectional\b")
 
 

@@ -10,7 +10,7 @@ from verify.tables.layout.words import WORDS, word_in
 NEAR_WORDS = 2
 NAME_LENGTH = 80
 
-_START = r"(?<![\w./^–-])(?<![0-9],)"
+_START = r"(?<![\w./^–-])(?<![0-9],)(?<![0-9] or )"
 _END = r"(?![0-9]|[.,][0-9]{1,2}(?![0-9.])|\.[0-9])"
 _COUNT = r"(?:[0-9]{1,3}(?:[, ][0-9]{3}){1,4}|[0-9]{1,15})"
 _UNSIGNED = r"(?:(?:[0-9]{1,3}(?:,[0-9]{3}){1,4}|[0-9]{1,15})(?:\.[0-9]{1,20})?|\.[0-9]{1,20})"
@@ -18,7 +18,10 @@ _NUMBER = rf"(?:[-–+] ?)?{_UNSIGNED}"
 _WORD = r" [^\W\d][\w'-]{0,30}"
 _NAMED = r"(?i:Cr?Is?|confidence (?:intervals?|limits)|credible intervals?)(?: ?[(\[]Cr?Is?[)\]])?"
 _LEVEL = r"[0-9.]{2,6} ?%[ -]?(?:[\w-]{1,20} ){0,2}"
-_LABEL = rf"(?:(?P<level>[5-9][0-9](?:\.[0-9]{{1,3}})?) ?%[ -]?(?:exact |two-sided )?)?\b(?P<label>{_NAMED})[ ,:=]{{0,3}}(?:of )?"
+_LABEL = (
+    r"(?:(?P<level>[5-9][0-9](?:\.[0-9]{1,3})?) ?%[ -]?(?:exact |two-sided )?)?"
+    rf"\b(?P<label>{_NAMED})[ ,:=]{{0,3}}(?:of )?"
+)
 _SIGN = r" ?(?:%|per ?cent\b)"
 _ENDS = (
     rf"[(\[]? ?(?P<low>{_NUMBER}(?: ?%)?) ?(?:to|[-–;,~]) ?(?P<high>{_NUMBER}(?: ?%)?){_END}"
@@ -31,8 +34,13 @@ _X, _N = rf"(?P<x>{_COUNT})", rf"(?P<n>{_COUNT}){_END}(?![/%\w-]| ?%)"
 _OF = r" (?:out )?of (?:the |all |these |those )?"
 _FRACTION = rf"{_X}(?:(?P<slash> ?/ ?)|(?:{_WORD})?{_OF}){_N}"
 _BETWEEN = rf"(?P<between>(?:{_WORD}){{0,6}})"
+_CLOSED = rf"(?= ?[)\](\[;,]| {_NAMED}| [0-9]{{2}} ?%)"
 # In "(40%, 50%)" each percentage is of its own counts, and the first is not of the nearest.
-_CLOSED = rf"(?= ?[)\](\[;,]| {_NAMED}| [0-9]{{2}} ?%)(?![,;] ?{_UNSIGNED} ?% ?(?:[,;)]|and))"
+_SHARE = rf"{_PERCENT}{_CLOSED}(?![,;] ?{_UNSIGNED} ?% ?(?:[,;)]|and)){_INTERVAL}"
+# Counts that have a percentage after them do not belong to the one before.
+_COUNTS_AFTER = rf"(?:n(?:/N)? ?= ?)?{_FRACTION}(?:{_WORD})?{_CLOSED}(?! ?[(\[]{_UNSIGNED} ?%[)\]])"
+_ESTIMATE = rf"(?!{_LEVEL}{_NAMED})(?P<estimate>{_NUMBER}(?: ?%)?)"
+_NEAR = rf"(?P<between>(?:{_WORD}){{0,{NEAR_WORDS}}})"
 _P = (
     r"[,;]? ?\(?(?:(?P<ns>n\.?s\b\.?)|[pP](?:[ -]value)? ?(?P<p_relation>[=<>≤≥]) ?"
     rf"(?P<p>(?:[01]?\.[0-9]{{1,20}}|[01]|[1-9](?:\.[0-9]{{1,20}})?(?=[eE]-))(?:[eE]-[0-9]{{1,3}})?)"
@@ -50,19 +58,13 @@ _TESTS = (
 # Of two that start at one place, the earlier wins.
 _FORMS = [
     *(("test", rf"(?<![\w^]){test} ?(?P<relation>[=<>]) ?(?P<statistic>{_NUMBER}){_END} ?{_P}") for test in _TESTS),
-    ("share", rf"{_START}{_FRACTION}{_BETWEEN} ?[(\[,;=] ?{_PERCENT}{_CLOSED}{_INTERVAL}"),
+    ("share", rf"{_START}{_FRACTION}{_BETWEEN} ?[(\[,;=] ?{_SHARE}"),
     ("share", rf"{_START}{_X}(?:{_WORD})? ?[(\[]{_PERCENT}{_INTERVAL}[)\]]{_BETWEEN}{_OF}{_N}"),
-    (
-        "share",
-        rf"{_START}{_PERCENT}{_BETWEEN} ?[(\[,;] ?\[?(?:n(?:/N)? ?= ?)?{_FRACTION}(?:{_WORD})?{_CLOSED}{_INTERVAL}",
-    ),
-    ("share", rf"{_START}{_PERCENT}{_GAP}{_LABEL}{_ENDS}\]?[,;] ?(?:n(?:/N)? ?= ?)?{_FRACTION}(?= ?[)\]])"),
+    ("share", rf"{_START}{_PERCENT}{_BETWEEN} ?[(\[,;] ?\[?{_COUNTS_AFTER}{_INTERVAL}"),
+    ("share", rf"{_START}{_PERCENT}{_GAP}{_LABEL}{_ENDS}\]?[,;] ?{_COUNTS_AFTER}"),
     ("share", rf"{_START}{_FRACTION}{_GAP}{_LABEL}{_ENDS}"),
-    ("share", rf"{_START}{_X}(?P<between>(?:{_WORD}){{0,2}}) ?[(\[]{_PERCENT}{_CLOSED}{_INTERVAL}"),
-    (
-        "estimate",
-        rf"{_START}(?!{_LEVEL}{_NAMED})(?P<estimate>{_NUMBER}(?: ?%)?)(?P<between>(?:{_WORD}){{0,2}})(?P<gap>{_GAP}){_LABEL}{_ENDS}",
-    ),
+    ("share", rf"{_START}{_X}{_NEAR} ?[(\[]{_SHARE}"),
+    ("estimate", rf"{_START}{_ESTIMATE}{_NEAR}(?P<gap>{_GAP}){_LABEL}{_ENDS}"),
     ("estimate", rf"{_LABEL}{_ENDS}"),
 ]
 _PATTERNS = [(kind, re.compile(pattern)) for kind, pattern in _FORMS]

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from verify.certified.errors import InputError, Undecided
 from verify.tables.layout.cells import read_cell, read_printed
-from verify.tables.layout.words import read_words
+from verify.tables.layout.words import WORDS, read_words, word_in
 from verify.tables.matching import fits
 from verify.tables.printed import Printed
 from verify.tables.questions import Entry, Place, TableEntry, TestEntry
@@ -106,12 +106,18 @@ def _interval_heading(phrase: Phrase) -> str:
     return f"{level}% {phrase.parts['label']}" if level else phrase.parts["label"]
 
 
+def _cue(name: str, place: Place) -> str:
+    return word_in(WORDS["cues"][name], (place.sentence or "").casefold())
+
+
 def _number(text: str | None) -> Printed | None:
     return read_cell(text, ".").number if text else None
 
 
 def _unchecked(phrase: Phrase, place: Place, reason: str, *, is_own: bool) -> TableEntry:
     estimate, low, high = (_number(phrase.parts.get(part)) for part in ("estimate", "low", "high"))
+    if estimate and low and low.rough < 0 < estimate.rough and _cue("falling", place):
+        is_own = False
     printed = (estimate if is_own else None, low, high)
     return TableEntry(place, printed, (), verdict="unchecked", reason=reason, is_ordered=True)
 
@@ -125,5 +131,7 @@ def _test(phrase: Phrase, place: Place, may_be_one_sided: bool) -> Entry:
         statistic = read_printed(parts["relation"].strip("=") + parts["statistic"])
     except InputError as error:
         return _unchecked(phrase, place, str(error), is_own=False)
+    cue = _cue("other_p", place)
+    doubt = cue and f"the sentence says {cue!r}, so the statistic alone need not give its p-value"
     degrees = tuple(Fraction(parts[part]) for part in ("df", "df2") if part in parts)
-    return TestEntry(place, name if name in "tfrz" else "chi-square", degrees, statistic, p, may_be_one_sided)
+    return TestEntry(place, name if name in "tfrz" else "chi-square", degrees, statistic, p, may_be_one_sided, doubt)

@@ -9,7 +9,7 @@ from verify.tables.formats.grid import Spanned, as_text
 
 def grids(content, name):
     file = io.BytesIO(content.encode() if isinstance(content, str) else content)
-    return [replace(grid, records=list(grid.records)) for grid in read_grids(file, name)]
+    return [replace(grid, records=list(grid.records)) for grid in read_grids(file, name) if not grid.is_text]
 
 
 def rows(grid):

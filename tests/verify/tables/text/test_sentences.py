@@ -1,0 +1,200 @@
+"""Results in running text."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import stats
+
+import verify
+from tests.verify.tables.formats.test_word import docx, run
+from verify.tables.text.phrases import phrases_in
+
+
+@pytest.fixture
+def results(tmp_path):
+    def check(text, name="paper.md"):
+        (tmp_path / name).write_text(text, encoding="utf-8")
+        return list(verify.check(tmp_path / name))
+
+    return check
+
+
+def verdicts(found):
+    return [one.verdict for one in found]
+
+
+SHARES = [
+    "Fever was seen in 4/61 ({p}%).",
+    "Fever was seen in 4 of 61 patients ({p}%), and passed.",
+    "Fever was seen in 4 ({p}%) of the 61 patients.",
+    "Fever was seen in {p}% (4/61) of them.",
+    "Fever was rare ({p}%; n = 4/61).",
+    "Fever was rare (4 out of 61, {p} %).",
+]
+
+
+@pytest.mark.parametrize("sentence", SHARES)
+def test_a_percentage_is_held_to_its_counts(results, sentence):
+    (right,), (wrong,) = results(sentence.format(p="6.6")), results(sentence.format(p="7.6"))
+    assert (right.verdict, right.table, right.x, right.n) == ("ok", None, "4", "61")
+    assert (wrong.verdict, wrong.estimate.correction) == ("mismatch", "6.6%")
+    assert wrong.sentence == sentence.format(p="7.6")
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Neutropenia of grade 3/4 (12%) was commonest.",
+        "We saw 12/30 and 15/60 (40%, 25%), respectively.",
+        "Of these, 12 of 30 in the older group (15%) withdrew.",
+        "The rates were (19%, 17/88; 25%, 22/88).",
+        "The mean was 55 (p = 0.54), 95% CI 1.2 to 3.4.",
+        "It rose (95% CI 1.2 to 3.4) at 12 months (95% CI 0.5 to 0.7).",
+        "Sensitivity was 85% (95% CI 0.79 to 0.91).",
+        "It was large, d = 0.4, 95% CI [1.2, 5.6].",
+        "Completion was 91.7%; 10 of the 120 subjects (8.3%) left.",
+        "It was common (112 grade 1 or 2 out of 158, 70.9%).",
+        "There was a reduction of 34% (95% CI -64% to 10%).",
+        "They differed (Mann-Whitney Z = -2.70, p = 0.004).",
+        "It fell by 19,3% (17/88).",
+        "The odds ratio was 1.0 (95% CI 1.04 to 1.2).",
+    ],
+)
+def test_nobody_is_accused_on_a_guess(results, sentence):
+    assert set(verdicts(results(f"{sentence} Fever was seen in 4/61 (6.6%)."))) <= {"ok", "unchecked"}
+
+
+def test_a_named_method_is_preferred_and_not_binding(results):
+    def sentence(method, slip=0):
+        low, high = stats.binomtest(17, 88).proportion_ci(method=method)
+        return f"Relapse occurred in 17 of 88 (19.3%; 95% CI {100 * low:.1f} to {100 * high + slip:.1f})."
+
+    said = "Confidence intervals are by the Clopper-Pearson method.\n\n"
+    assert [one.method for one in results(said + sentence("exact") + " " + sentence("wilson"))] == [
+        "clopper-pearson",
+        "wilson",
+    ]
+    (wrong,) = results(said + sentence("exact", slip=2))
+    assert (wrong.verdict, wrong.high.correction) == ("mismatch", "29.1")
+
+
+def test_two_arms_give_their_ratio(results):
+    interval = stats.contingency.relative_risk(30, 100, 15, 100).confidence_interval()
+    *_, ratio = results(
+        f"Pain: 30/100 (30%) vs. 15/100 (15%) (RR 2.00, 95% CI {interval.low:.2f}–{interval.high:.2f})."
+    )
+    assert (ratio.verdict, ratio.measure, ratio.x2) == ("ok", "ratio", "15")
+
+
+def test_a_size_from_elsewhere_can_pass_a_percentage_and_never_fail_one(results):
+    right, other = results("We enrolled 88 patients.\n\nIn all, 12 (13.6%) died and 12 (15.0%) left.")
+    assert (right.verdict, right.n, other.verdict) == ("ok", "88", "unchecked")
+    assert "88" in right.assumed[0]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "words"),
+    [
+        ("The mean difference was 1.2 (95% CI −2.3 to −0.4).", "the estimate may have the wrong sign"),
+        ("It was high (adjusted OR 1.2, 95% CI 1.4–2.6).", "outside its interval"),
+        ("It was high (HR 1.5, 95% CI 2.6 to 1.1).", "wrong order"),
+    ],
+)
+def test_an_interval_must_hold_its_estimate(results, sentence, words):
+    (found,) = results(sentence)
+    assert (found.verdict, found.causes) == ("mismatch", ("order",))
+    assert words in found.diagnosis
+
+
+def test_so_must_a_cell_whose_neighbours_do(results):
+    cells = ["0.5 (0.1 to 0.9)", "-1.3 (-2.0 to -0.6)", "2.4 (1.0 to 3.8)", "1.1 (-1.9 to -0.3)"]
+    found = results("Scale,Adjusted difference (95% CI)\n" + "".join(f"Pain,{cell}\n" for cell in cells), "t.csv")
+    assert verdicts(found) == ["unchecked"] * 3 + ["mismatch"]
+    assert (found[-1].estimate.ok, found[-1].low.ok) == (False, None)
+
+
+STATISTICS = {
+    "t(28) = 2.20": 2 * stats.t.sf(2.2, 28),
+    "t(17.4) = −3.10": 2 * stats.t.sf(3.1, 17.4),
+    "F(2, 28) = 2.20": stats.f.sf(2.2, 2, 28),
+    "r(28) = .22": 2 * stats.t.sf(0.22 * (28 / (1 - 0.22**2)) ** 0.5, 28),
+    "χ²(3, N = 1,090) = 6.10": stats.chi2.sf(6.1, 3),
+    "Q(12) = 20.15": stats.chi2.sf(20.15, 12),
+    "z = 1.20": 2 * stats.norm.sf(1.2),
+}
+
+
+@pytest.mark.parametrize(("statistic", "p"), STATISTICS.items())
+def test_a_p_value_is_held_to_its_statistic(results, statistic, p):
+    right, wrong = results(f"It held, {statistic}, p = {p:.3f}. It held, {statistic}, p = {p + 0.03:.3f}.")
+    assert verdicts([right, wrong]) == ["ok", "mismatch"]
+    assert float(right.p.value) == pytest.approx(p, rel=1e-9)
+    assert wrong.p.correction == f"{p:.3f}"
+
+
+@pytest.mark.parametrize(
+    ("text", "verdict"),
+    [
+        ("t(28) = 2.0, p = .050", "ok"),  # 2.048 rounds to 2.0.
+        ("t(28) = 2.00, p = .050", "mismatch"),
+        ("t(28) = 1.80, p < .05", "mismatch"),
+        ("t(28) = 1.80, p < .05, one-tailed", "ok"),
+        ("F(1, 28) = 3.24, p < .05, one-tailed", "mismatch"),
+        ("F(1, 28) < 1, p > .4", "ok"),
+        ("F(1, 28) < 1, p < .05", "mismatch"),
+        ("t(28) = 3.80, ns", "mismatch"),
+        ("t(28) = 9.80, p = .000", "ok"),
+        ("t(0) = 1.80, p < .05", "unchecked"),
+    ],
+)
+def test_rounding_bounds_and_sides_are_allowed_for(results, text, verdict):
+    assert verdicts(results(f"It held, {text}.")) == [verdict]
+
+
+TEXT = "Fever was seen in 4/61 (7.6%) of them."
+DOCUMENTS = {
+    "a.txt": "Fever was seen in 4/61\n(7.6%) of them.\n",
+    "a.html": f"<html><body><h1>Results</h1><p>{TEXT}</p></body></html>",
+    "a.xml": f"<article><front><article-meta/></front><body><sec><p>{TEXT}</p></sec></body></article>",
+    "a.tex": "\\documentclass{article}\\begin{document}\n\nFever was seen in $4/61$ (7.6\\%) of them.\\end{document}",
+    "a.rtf": rf"{{\rtf1\ansi {TEXT}\par}}",
+}
+
+
+@pytest.mark.parametrize("name", DOCUMENTS)
+def test_every_format_gives_its_sentences(results, name):
+    (found,) = results(DOCUMENTS[name], name)
+    assert (found.verdict, found.sentence) == ("mismatch", TEXT)
+
+
+def test_word_gives_its_sentences(tmp_path):
+    (tmp_path / "a.docx").write_bytes(docx(f"<w:p>{run(TEXT)}</w:p>"))
+    assert [one.sentence for one in verify.check(tmp_path / "a.docx")] == [TEXT]
+
+
+PIECES = [
+    "17",
+    "88",
+    "19%",
+    "/",
+    " of ",
+    " (",
+    ")",
+    "; ",
+    "95% CI ",
+    "-1.2",
+    " to ",
+    ", ",
+    "t(3) = ",
+    "p < ",
+    ".05",
+    "OR ",
+]
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=30).map("".join))
+def test_phrases_are_parts_of_the_sentence_in_order(sentence):
+    rest = sentence
+    for phrase in phrases_in(sentence):
+        _, found, rest = rest.partition(phrase.text)
+        assert found
