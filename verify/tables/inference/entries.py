@@ -19,6 +19,7 @@ from verify.tables.inference.sources import Source
 from verify.tables.layout.results import UNREAD, Result
 from verify.tables.layout.series import Series
 from verify.tables.layout.sheet import Row, Sheet, Slot
+from verify.tables.layout.words import word_in
 from verify.tables.order import is_in_order
 from verify.tables.printed import printed_number
 from verify.tables.questions import Place, Question, Recipe, TableEntry
@@ -201,9 +202,10 @@ def _mark_ordered(made: Sequence[_Made]) -> None:
         ordered = sum(is_in_order(one.result.numbers) for one in members)
         if ordered >= max(RESULTS_TO_SHOW, SURE * len(members) - 1):
             for one in members:
-                # A mean may well lie outside its quartiles.
-                is_interval = one.result.series.words.is_interval or one.result.row.words.is_interval
-                one.entry = one.entry._replace(is_ordered=is_interval)
+                # A mean may well lie outside its quartiles, and a p-value outside the interval beside it.
+                series, row = one.result.series, one.result.row
+                is_interval = series.words.is_interval or row.words.is_interval
+                one.entry = one.entry._replace(is_ordered=is_interval and not word_in("p", series.title.casefold()))
 
 
 def _edge_doubt(question: Question, recipe: Recipe) -> str:

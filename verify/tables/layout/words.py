@@ -205,7 +205,7 @@ def _level(text: str) -> str:
 
 
 def _methods(text: str, named_in: Callable[[list[str]], str | None]) -> tuple[str, ...]:
-    text = _NO_METHOD.sub("", text).replace("miettinen and ", "miettinen ")
+    text = re.sub("(?<=miettinen) and|(?<=clopper) and|(?<=agresti) and", "", _NO_METHOD.sub("", text))
     is_corrected = _has("continuity|correction|cc|yates", text) and not _has("without|no|uncorrected", text)
     names = (named_in(re.findall(r"[^\W\d]+", clause)) for clause in re.split(r";|,| and | or | otherwise ", text))
     return tuple(

@@ -19,15 +19,24 @@ _ONE_SIDED = re.compile(r"(?i)\b(?:one|1|single)[ -]?(?:sided|tailed)|\bdirectio
 
 class Manuscript(NamedTuple):
     sizes: list[int]  # The most often stated first.
-    methods: list[str]  # The sentences that name a method for intervals.
+    methods: list[str]  # As `notes_of` gives them.
     has_one_sided: bool
+
+
+def notes_of(sentence: str) -> list[str]:
+    """Its methods and any adjustment, as a table's footnotes. A number in it could be taken for a level."""
+    words = read_words(sentence)
+    names = words.contrasts if words.measure else words.methods
+    return [
+        f"CI: {name}" + f", for the {words.measure}" * bool(words.measure) for name in (*names, words.beyond) if name
+    ]
 
 
 def read_manuscript(sentences: Sequence[str], headings: Iterable[str]) -> Manuscript:
     sizes = Counter(whole(size) for text in (*headings, *sentences) for size in _SIZE.findall(text))
-    said = ((text, read_words(text)) for text in sentences if _ABOUT_INTERVALS.search(text))
+    said = (text for text in sentences if _ABOUT_INTERVALS.search(text) and not read_words(text).beyond)
     return Manuscript(
         [size for size, _ in sizes.most_common() if size],
-        [text for text, words in said if (words.methods or words.contrasts) and not words.beyond],
+        list(dict.fromkeys(note for text in said for note in notes_of(text))),
         any(map(_ONE_SIDED.search, sentences)),
     )

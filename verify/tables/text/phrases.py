@@ -20,7 +20,7 @@ _NAMED = r"(?i:Cr?Is?|confidence (?:intervals?|limits)|credible intervals?)(?: ?
 _LEVEL = r"[0-9.]{2,6} ?%[ -]?(?:[\w-]{1,20} ){0,2}"
 _LABEL = (
     r"(?:(?P<level>[5-9][0-9](?:\.[0-9]{1,3})?) ?%[ -]?(?:exact |two-sided )?)?"
-    rf"\b(?P<label>{_NAMED})[ ,:=]{{0,3}}(?:of )?"
+    rf"\b(?P<label>{_NAMED}(?: ?9[059] ?%(?! to|[-–][0-9]))?)[ ,:=]{{0,3}}(?:of )?"
 )
 _SIGN = r" ?(?:%|per ?cent\b)"
 _ENDS = (
@@ -87,6 +87,8 @@ class Phrase(NamedTuple):
         between, x, n = (self.parts.get(part, "") for part in ("between", "x", "n"))
         if len(between.split()) > NEAR_WORDS or _JOINING.search(between):
             return "its percentage stands apart from its counts, and may be of others"
+        if word := word_in(f"(?:{WORDS['cues']['rough']})$", self.name.casefold().strip()):
+            return f"it follows {word!r}, so it need not be exact"
         if whole(x) > whole(n) or ("slash" in self.parts and whole(x) + 1 == whole(n) <= 5):
             return "its numbers may be no count and size, as those of grade 3/4 are not"
         return ""

@@ -10,7 +10,7 @@ from verify.tables.layout.words import WORDS, read_words, word_in
 from verify.tables.matching import fits
 from verify.tables.printed import Printed
 from verify.tables.questions import Entry, Place, TableEntry, TestEntry
-from verify.tables.text.manuscript import Manuscript
+from verify.tables.text.manuscript import Manuscript, notes_of
 from verify.tables.text.phrases import Phrase, phrases_in, whole
 
 # From the headings, the one row and the notes of a table, to the entries that inference finds in it.
@@ -76,7 +76,7 @@ class SentenceReader:
     def _inferred(self, headings: list[str], cells: list[str], place: Place, phrase: Phrase) -> TableEntry | None:
         """The last result of the row. A method that the file names is preferred, but may be meant for other results."""
         has_ends, methods = "low" in phrase.parts, self.manuscript.methods
-        own = [place.sentence or ""] * has_ends
+        own = notes_of(place.sentence or "") if has_ends else []
         found = []
         for notes in ([*own, *methods], own) if methods and has_ends else (own,):
             found += [one for one in self.infer(headings, cells, notes)[-1:] if any(one.printed[1:]) == has_ends]
