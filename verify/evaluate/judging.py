@@ -23,6 +23,7 @@ GUARD_BITS = 64
 EVERYDAY_BITS = 16
 MOST_BITS = 12_000  # enough for the cube of 1e-1000
 SHOWN_DIGITS = 12
+GAP_DIGITS = 3
 LONGEST_QUOTE = 160
 
 
@@ -92,7 +93,7 @@ class Judgement(Evaluation):
         names = [str(left), str(right)] if len(str(self.failed)) <= LONGEST_QUOTE else ["one side", "the other"]
         named = zip(names, self.failed.args, strict=True)
         values = [f"{name} is {_shown(self.value(side))}" for name, side in named if side.op != "number"]
-        size = _shown(difference if difference.sign() == 1 else negate(difference))
+        size = _shown(difference if difference.sign() == 1 else negate(difference), GAP_DIGITS)
         failure = f"{'it' if self.failed == self._formula else self.failed} fails by {size}"
         return f"{' and '.join(values)}, so {failure}" if values else failure
 
@@ -111,13 +112,13 @@ def _has_equation(formula: Term) -> bool:
     return any(part.op == "eq" for part in _comparisons(formula))
 
 
-def _shown(value: Enclosure) -> str:
+def _shown(value: Enclosure, digits: int = SHOWN_DIGITS) -> str:
     if value.rest is None and len(exact := exact_text(value.exact)) <= 2 * SHOWN_DIGITS:
         return exact
     ball = value.ball()
     if ball.rel_accuracy_bits() < 8:
         return f"between about {ball.lower().str(2, radius=False)} and {ball.upper().str(2, radius=False)}"
-    return f"about {ball.str(SHOWN_DIGITS, radius=False)}"
+    return f"about {ball.str(digits, radius=False)}"
 
 
 def _precisions(formula: Term, point: Point, agreement: int) -> Iterator[int]:

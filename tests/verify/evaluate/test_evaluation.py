@@ -144,3 +144,7 @@ def test_only_a_proof_of_equality_turns_a_tie_into_a_violation():
     strict = formula("gamma_cdf(x, 1) < 1 - exp(-x)")
     assert judge(strict, point(x=1), lambda left, right: False).status is Status.TIED
     assert judge(strict, point(x=1), lambda left, right: not left.free | right.free).status is Status.VIOLATED
+
+
+def test_a_side_is_shown_in_full_and_the_gap_to_three_digits():
+    assert judge(formula("exp(1) <= 2"), {}).detail == "exp(1) is about 2.71828182846, so it fails by about 0.718"
