@@ -62,7 +62,7 @@ def _rows(table: Table, results: Sequence[RowResult], is_cut: bool) -> Iterator[
     marks: Marks = defaultdict(list)
     for result in results:
         by_line[result.line].append(result)
-        for end in result.parts.values():
+        for end in result.numbers:
             is_spared = end.ok is None and result.verdict == "ok"
             if end.cell and (end.printed or result.verdict == "invalid") and not is_spared:
                 marks[end.cell].append(

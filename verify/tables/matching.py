@@ -1,18 +1,24 @@
 """Whether a printed number is the truth, rounded. Every answer is proved, or else Undecided is raised."""
 
+from collections.abc import Iterator
+from contextlib import suppress
 from fractions import Fraction
 
+from verify.certified.errors import InputError
 from verify.certified.real import INFINITY, NEGATIVE_INFINITY, Real
 from verify.families.methods.catalog import HighestDensity, Solved
 from verify.families.methods.contrasts import ConditionalOdds
+from verify.families.p_values import p_values
 from verify.tables.printed import DOUBLE_DIGITS, LONG_DIGITS, Printed
-from verify.tables.questions import Question, Recipe, settle
+from verify.tables.questions import CountsTestEntry, Question, Recipe, settle
 
 # The absolute errors at which R's uniroot and scipy's brentq stop by default, and what doubles leave of a 0.
 UNIROOT, BRENTQ, DOUBLE_NOISE = Fraction(1, 2**13), Fraction(2, 10**12), Fraction(1, 2**50)
 # Where a root is tiny, such an error is large beside it. Past this relative one, the number is simply wrong.
 MOST_SOLVER_ERROR = Fraction(2, 1000)
 SOLVED_DIGITS = range(LONG_DIGITS, DOUBLE_DIGITS.stop)
+# The tests of two proportions that people use, each with its two-sided rule.
+USUAL_TESTS = (("chi-square", "minlike"), ("fisher", "minlike"), ("yates", "minlike"), ("fisher", "central"))
 
 
 def side_of(printed: Printed, truth: Real, scale: Fraction | int = 1) -> int:
@@ -61,6 +67,14 @@ def sides_of(question: Question, recipe: Recipe) -> list[int]:
         side_of(printed, truth, scale) if printed and truth is not None else 0
         for (printed, scale), truth in zip(question.printed, recipe.truths(question), strict=True)
     ]
+
+
+def tests_giving(entry: CountsTestEntry) -> Iterator[tuple[str, Real, bool]]:
+    """Each usual test that these counts allow, its p-value, and whether that is the printed one."""
+    for test, rule in USUAL_TESTS:
+        with suppress(InputError):
+            truth = p_values(entry.first, entry.second, None, test, rule)[0]
+            yield test, truth, not side_of(entry.p, truth)
 
 
 def fits(question: Question, recipe: Recipe) -> bool:

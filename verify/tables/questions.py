@@ -211,4 +211,14 @@ class TestEntry(NamedTuple):
     doubt: str  # With one, it may pass but is never called wrong.
 
 
-Entry = TableEntry | TestEntry
+class CountsTestEntry(NamedTuple):
+    """A p-value beside the counts of two groups."""
+
+    place: Place
+    first: Binomial
+    second: Binomial
+    p: Printed
+    doubt: str
+
+
+Entry = TableEntry | TestEntry | CountsTestEntry

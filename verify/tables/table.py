@@ -9,6 +9,7 @@ from itertools import chain, count
 from verify.certified.errors import InputError
 from verify.tables.formats.grid import Grid, Record, as_text, tidy
 from verify.tables.inference.describing import descriptions
+from verify.tables.inference.p_values import tests_in
 from verify.tables.inference.plans import TablePlan
 from verify.tables.inference.priors import LIKELY
 from verify.tables.layout.cells import find_decimal_mark
@@ -206,6 +207,12 @@ class _Reader:
         used = {*table.result_columns, *inputs, *plan.roles.settings.values()}
         plan.maker.unused = [at for at in plan.maker.unused if at not in used]
         if table.section.is_short:
-            table.entries = list(zip((row.line for row in rows), plan.maker.entries(rows, found), strict=True))
+            entries = plan.maker.entries(rows, found)
+            tests = tests_in(self.sheet, entries) if plan.layout.is_whole else {}
+            table.has_several_results |= bool(tests)
+            table.entries = [
+                (row.line, [*own, *filter(None, [tests.get(row.number)])])
+                for row, own in zip(rows, entries, strict=True)
+            ]
         table.plan = plan if found or plan.filler.series else None
         plan.forget_rows()

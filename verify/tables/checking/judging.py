@@ -13,7 +13,7 @@ from verify.tables.checking.statistics import judge_test
 from verify.tables.matching import as_solved, sides_of
 from verify.tables.order import disorder_of
 from verify.tables.printed import LONG_DIGITS
-from verify.tables.questions import Entry, Question, Recipe, TableEntry, TestEntry, settle
+from verify.tables.questions import Entry, Question, Recipe, TableEntry, settle
 from verify.tables.results import End, RowResult
 from verify.tables.settings import Confidence, tails_for
 
@@ -34,7 +34,7 @@ def judge(entry: Entry, digits: int, *, is_shown: bool = True, has_right_ends: b
 
     `has_right_ends` says that they are already proved so, under the first recipe.
     """
-    if isinstance(entry, TestEntry):
+    if not isinstance(entry, TableEntry):
         return judge_test(entry, digits)
     result = _by_counts(entry, digits, is_shown, has_right_ends)
     if result.verdict == "unchecked" and entry.is_ordered and (disorder := disorder_of(entry.printed)):

@@ -1,5 +1,6 @@
-"""The verdict on a p-value that is printed beside its test statistic."""
+"""The verdict on a p-value that is printed beside its test statistic, or beside its counts."""
 
+from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
@@ -7,23 +8,43 @@ from verify.certified.errors import InputError, Undecided
 from verify.certified.real import ONE, ZERO, Real
 from verify.distributions.continuous import F, Normal, chi_square
 from verify.tables.checking.ends import judged_end
-from verify.tables.questions import TestEntry
+from verify.tables.matching import tests_giving
+from verify.tables.questions import CountsTestEntry, TestEntry
 from verify.tables.results import End, RowResult
 
 SIGNED = ("t", "r", "z")
+# A test that we lack, or a one-sided one, may give a p-value so many times smaller than ours. It is seldom much larger.
+OTHER_TESTS = 2.2
 USUAL_ALPHA = Fraction(1, 20)
 
 
-def judge_test(entry: TestEntry, digits: int) -> RowResult:
-    """The p-value is right if any statistic that rounds to the printed one gives it."""
+def judge_test(entry: TestEntry | CountsTestEntry, digits: int) -> RowResult:
     try:
-        return _judged(entry, digits)
+        return _by_statistic(entry, digits) if isinstance(entry, TestEntry) else _by_counts(entry, digits)
     except (InputError, Undecided) as error:
         verdict = "undecided" if isinstance(error, Undecided) else "unchecked"
         return _result(entry, verdict, End(entry.p.text), diagnosis=str(error))
 
 
-def _judged(entry: TestEntry, digits: int) -> RowResult:
+def _by_counts(entry: CountsTestEntry, digits: int) -> RowResult:
+    tests = [(name, judged_end(entry.p, truth, ok, digits)) for name, truth, ok in tests_giving(entry)]
+    for name, end in tests:
+        if end.ok:
+            return _result(entry, "ok", end, method=name)
+    if entry.doubt or not tests:
+        raise InputError(entry.doubt or "no usual test takes these counts")
+    name, end = min(tests, key=lambda test: abs(float(test[1].value or 0) - entry.p.rough))
+    given = ", ".join(dict.fromkeys(f"{name} {end.correction}" for name, end in tests))
+    values = [float(end.value or 0) for _, end in tests]
+    least, most = entry.p.window()
+    if (most is None or most >= min(values) / OTHER_TESTS) and (least or 0) <= max(values) * OTHER_TESTS**0.5:
+        raise InputError(f"it is near what the usual tests give, as another test would be: {given}")
+    diagnosis = f"the usual tests explain its column, and for this row give {given}"
+    return _result(entry, "mismatch", end, method=name, diagnosis=diagnosis, causes=("p-value",))
+
+
+def _by_statistic(entry: TestEntry, digits: int) -> RowResult:
+    """The p-value is right if any statistic that rounds to the printed one gives it."""
     statistic = entry.statistic
     size, half = abs(statistic.value), statistic.unit / 2
     if not all(entry.degrees) or (statistic.rough < 0 and entry.test not in SIGNED) or (entry.test == "r" and size > 1):
@@ -45,7 +66,7 @@ def _judged(entry: TestEntry, digits: int) -> RowResult:
         truth = truth / 2 if fits(least / 2, most / 2) else 1 - truth / 2
         return _result(entry, "ok", judged_end(entry.p, truth, True, digits), assumed=("the test is one-sided",))
     if entry.doubt:
-        return _result(entry, "unchecked", End(entry.p.text), diagnosis=entry.doubt)
+        raise InputError(entry.doubt)
     diagnosis, causes = "no statistic that rounds to the printed one gives this p-value", ["p-value"]
     if is_one_sided and fits(least / 2, most / 2):
         diagnosis += "; it would be right for a one-sided test, of which the file says nothing"
@@ -71,7 +92,12 @@ def _two_sided(entry: TestEntry, size: Fraction) -> Real:
     return F(Fraction(1), df).tail(size**2 * (df / (1 - size**2) if entry.test == "r" else 1), upper=True)
 
 
-def _result(entry: TestEntry, verdict: str, p: End, **found: Any) -> RowResult:
-    place = entry.place
-    found |= {"column": place.column, "sentence": place.sentence, "method": "F" if entry.test == "f" else entry.test}
-    return RowResult(place.row, place.line, verdict, "", "", {}, p=p, **found)
+def _result(entry: TestEntry | CountsTestEntry, verdict: str, p: End, **found: Any) -> RowResult:
+    table, row, line, column, label, other, cells, sentence = entry.place
+    x = n = ""
+    if isinstance(entry, TestEntry):
+        found["method"] = "F" if entry.test == "f" else entry.test
+    else:
+        x, n, found["x2"], found["n2"] = map(str, (*entry.first.observed, *entry.second.observed))
+    found |= {"table": table, "column": column, "label": label or None, "sentence": sentence}
+    return RowResult(row, line, verdict, x, n, other, p=replace(p, cell=cells[0]), **found)

@@ -25,7 +25,7 @@ _LABEL = (
 _SIGN = r" ?(?:%|per ?cent\b)"
 _ENDS = (
     rf"[(\[]? ?(?P<low>{_NUMBER}(?: ?%)?) ?(?:to|[-–;,~]) ?(?P<high>{_NUMBER}(?: ?%)?){_END}"
-    r"(?!/| ?[×x] ?10|[eE]-?[0-9])"
+    r"(?!/|[-–][0-9]| ?[×x] ?10|[eE]-?[0-9])"
 )
 _GAP = r"[ ,;()\[\]]{1,4}"
 _INTERVAL = rf"(?:{_GAP}{_LABEL}{_ENDS})?"

@@ -58,9 +58,10 @@ class SentenceReader:
         if "borrowed" in parts:
             said = f"its size is taken to be {parts['n']}, which the file states elsewhere"
             return entry._replace(reason=entry.reason or said, assumed=(*entry.assumed, said))
-        return (
-            entry._replace(reason=phrase.doubt, verdict="unchecked" * (not entry.question)) if phrase.doubt else entry
-        )
+        # An adjusted ratio later in the sentence says nothing of this percentage.
+        beyond = read_words((place.sentence or "").partition(phrase.text)[0]).beyond
+        doubt = phrase.doubt or (beyond and f"the sentence says {beyond!r}, which needs more than the counts")
+        return entry._replace(reason=doubt, verdict="unchecked" * (not entry.question)) if doubt else entry
 
     def _estimate(self, phrase: Phrase, place: Place, arms: Sequence[Phrase]) -> TableEntry:
         bare = _unchecked(phrase, place, NO_COUNTS, is_own=phrase.owns_estimate)

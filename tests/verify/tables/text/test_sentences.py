@@ -59,6 +59,9 @@ def test_a_percentage_is_held_to_its_counts(results, sentence):
         "They had to attend at least 34 of 48 (70%) sessions.",
         "It improved by 4.1 units (CI 95% -7.1 to -1.1).",
         "It was seen in 17 of the 38 eyes (44.7%, CI: 28.9%–60.5%).",
+        "The actuarial incidence was 24.3% (4 of 18 patients).",
+        "Its share was below 1% (11 of 12).",
+        "It rose (HR; 95% CI: 1.19; 0.94–1.50).",
         "It fell by 19,3% (17/88).",
         "The odds ratio was 1.0 (95% CI 1.04 to 1.2).",
     ],
@@ -201,3 +204,26 @@ def test_phrases_are_parts_of_the_sentence_in_order(sentence):
     for phrase in phrases_in(sentence):
         _, found, rest = rest.partition(phrase.text)
         assert found
+
+
+def adverse_events(p_of):
+    rows = [(x, y, p_of([[x, 120 - x], [y, 110 - y]], at)) for at, (x, y) in enumerate(EVENTS)]
+    lines = [f"Rash,{x} ({x / 1.2:.1f}%),{y} ({y / 1.1:.1f}%),{p:.3f}" for x, y, p in rows]
+    return "\n".join(["Event,Drug (N=120),Placebo (N=110),P value", *lines])
+
+
+EVENTS = [(30, 18), (12, 15), (44, 31), (7, 2), (21, 22), (9, 16), (60, 41), (5, 8)]
+
+
+def test_a_column_of_p_values_is_checked_where_a_test_explains_it(results):
+    table = adverse_events(lambda counts, at: stats.fisher_exact(counts).pvalue + 0.5 * (at == 2))
+    found = [one for one in results(table, "t.csv") if one.p]
+    assert verdicts(found) == ["ok", "ok", "mismatch", *["ok"] * 5]
+    assert (found[2].x, found[2].n2, found[2].p.cell) == ("44", "110", (4, 4))
+
+
+def test_a_column_that_no_test_explains_is_never_accused(results):
+    table = adverse_events(lambda counts, _: stats.fisher_exact(counts).pvalue / 3)
+    assert not any(one.p for one in results(table, "t.csv"))
+    named = results(table.replace("P value", "Fisher p value"), "t.csv")
+    assert {one.verdict for one in named if one.p} == {"unchecked"}
