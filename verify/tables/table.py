@@ -22,7 +22,7 @@ from verify.tables.settings import Options
 from verify.tables.text.manuscript import read_manuscript
 from verify.tables.text.sentences import SentenceReader
 
-NO_TABLE = "the file is empty, or holds no table and no sentence to check"
+NO_TABLE = "the file is empty, or holds no table and no sentence that states a result"
 TEXT = "the text"
 # The columns that an earlier check added.
 _OURS = re.compile(
@@ -118,7 +118,8 @@ def read_together(tables: list[Table], text: Table | None = None, *, is_document
         reader.finish(may_fill)
     if not (text or any(table.plan for table in tables)):
         # A file of data with no result is at fault, while an article need have none.
-        raise (NothingToCheck if is_document else InputError)(_why_nothing(tables))
+        reason = _why_nothing(tables)
+        raise NothingToCheck(f"nothing to check: {reason}") if is_document else InputError(reason)
     return [*tables, text] if text else tables
 
 
@@ -129,7 +130,7 @@ def _why_nothing(tables: Sequence[Table]) -> str:
         return "the file's tables are pictures, which cannot be read; give them as text"
     if pictures or (len(read) > 1 and not read[0].options.given and not read[0].options.fill):
         more = f", and {pictures} more {'is a picture' if pictures == 1 else 'are pictures'}" if pictures else ""
-        return f"nothing to check: no interval or percentage stands in the file's {len(read)} tables of text{more}"
+        return f"no interval or percentage stands in the file's {len(read)} tables of text{more}"
     return max(tables, key=lambda table: table.section.length).problem if tables else NO_TABLE
 
 
