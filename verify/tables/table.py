@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain, count
 
 from verify.certified.errors import InputError
@@ -24,6 +24,8 @@ from verify.tables.text.sentences import SentenceReader
 
 NO_TABLE = "the file is empty, or holds no table and no sentence that states a result"
 TEXT = "the text"
+# Under these headings an output lists the results of running text.
+SENTENCE_HEADINGS = ("sentence", "phrase", "verdict", "diagnosis")
 # The columns that an earlier check added.
 _OURS = re.compile(
     r"(?:certified_(?:lower|upper|estimate)|(?:method|level|per|column|options)_used|verdict|diagnosis|seal)(_\d+)?"
@@ -62,24 +64,36 @@ def read_tables(grids: Iterable[Grid], options: Options) -> list[Table]:
     """Reads the whole file, so that a fault in it is met before any row is checked. Raises InputError."""
     numbers, seen = count(1), Counter[str]()
     sections: list[GridSection] = []
+    listed: list[str] = []
     text = None
     for grid in grids:
         if grid.is_text:
             text = grid
         else:
-            sections += find_sections(grid, numbers.__next__)
+            sections += find_sections(replace(grid, records=_before_sentences(grid, listed)), numbers.__next__)
     tables, index = [], 0
     for section in sections:
         index += not section.grid.is_picture
         name = section.grid.name or ("picture" if section.grid.is_picture else str(index))
         seen[name] += 1
         tables.append(Table(name if seen[name] == 1 else f"{name} ({seen[name]})", section, options))
+    for table in tables[:1]:
+        table.passed_over += listed
     # Options that name columns or ask for intervals are about tables alone.
     is_wanted = text and not (
         options.fill or options.given.keys() & {"x", "n", "exposure", "lower", "upper", "interval"}
     )
     is_document = bool(text) or any(not section.grid.delimiter and section.length for section in sections)
     return read_together(tables, _read_text(text, sections) if text and is_wanted else None, is_document=is_document)
+
+
+def _before_sentences(grid: Grid, notes: list[str]) -> Iterator[Record]:
+    """The sentences that an earlier check listed cannot be judged without the rest of their document."""
+    for record in grid.records:
+        if tuple(record.cells[: len(SENTENCE_HEADINGS)]) == SENTENCE_HEADINGS:
+            notes.append("the sentences that an earlier check listed; check their document again")
+            return
+        yield record
 
 
 def _read_text(grid: Grid, sections: Sequence[GridSection]) -> Table | None:

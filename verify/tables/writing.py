@@ -18,7 +18,7 @@ from verify.tables.checking.running import CheckedRow
 from verify.tables.formats.grid import MAX_COLUMNS, MAX_ROWS, Formatted, Spanned, Unreadable, as_text, stored
 from verify.tables.layout.sections import TableLine
 from verify.tables.results import RowResult
-from verify.tables.table import Table
+from verify.tables.table import SENTENCE_HEADINGS, Table
 
 SUFFIXES = (".csv", ".tsv", ".xlsx")
 MAX_WORKBOOK_TEXT = 32_767
@@ -122,7 +122,7 @@ def _sheets(output: Output) -> Iterator[tuple[str, Iterator[tuple[Table, Sequenc
 
 
 def _sentence_rows(results: Iterable[RowResult], seal: str) -> Iterator[Sequence[object]]:
-    yield ["sentence", "phrase", "verdict", "diagnosis", *["seal"] * bool(seal)]
+    yield [*SENTENCE_HEADINGS, *["seal"] * bool(seal)]
     for index, result in enumerate(results):
         mended = [f"{end.printed} should be {end.correction}" for end in result.numbers if end.correction]
         diagnosis = "; ".join(filter(None, [*mended, result.diagnosis]))

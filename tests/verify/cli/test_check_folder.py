@@ -61,3 +61,13 @@ def test_a_page_and_an_output_show_the_wrong_number_of_a_sentence(folder):
     assert "<del>7.6%</del> <ins>6.6%</ins>" in page.read_text()
     assert "<script>alert" not in page.read_text()
     assert "7.6% should be 6.6%" in table.read_text()
+
+
+@pytest.mark.parametrize("name", ["checked.csv", "checked.xlsx"])
+def test_an_output_with_sentences_can_be_checked_again(folder, capsys, name):
+    table = "| n/N (%) | 95% CI |\n|---|---|\n| 31/90 (34.4) | 24.7-45.2 |\n| 17/88 (19.3) | 11.7-29.1 |\n"
+    (folder / "a.md").write_text(f"{FILES['inner/wrong.md']}\n\n{table}")
+    assert main(["check", str(folder / "a.md"), "--output", str(folder / name)]) == 1
+    capsys.readouterr()
+    assert main(["check", str(folder / name)]) == 0
+    assert "sentences that an earlier check listed" in capsys.readouterr().out

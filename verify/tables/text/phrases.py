@@ -64,6 +64,7 @@ _FORMS = [
     ("share", rf"{_START}{_PERCENT}{_GAP}{_LABEL}{_ENDS}\]?[,;] ?{_COUNTS_AFTER}"),
     ("share", rf"{_START}{_FRACTION}{_GAP}{_LABEL}{_ENDS}"),
     ("share", rf"{_START}{_X}{_NEAR} ?[(\[]{_SHARE}"),
+    ("counts", rf"{_START}{_FRACTION}"),
     ("estimate", rf"{_START}{_ESTIMATE}{_NEAR}(?P<gap>{_GAP}){_LABEL}{_ENDS}"),
     ("estimate", rf"{_LABEL}{_ENDS}"),
 ]
@@ -74,7 +75,7 @@ _NAME_END = re.compile(r"(?: ?[(\[][A-Za-z]{1,6}[)\]])?(?:[ ,:=(\[]|\b(?:of|was|
 
 
 class Phrase(NamedTuple):
-    """`kind` is share, estimate or test. `name` is the words before it, back to the last number or bracket."""
+    """`kind` is share, counts, estimate or test. `name` is the words before it, back to the last number or bracket."""
 
     kind: str
     text: str

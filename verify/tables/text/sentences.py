@@ -32,6 +32,8 @@ class SentenceReader:
             place = Place(None, number, number, phrase.text, "", {}, (None,) * 3, sentence)
             if phrase.kind == "test":
                 yield _test(phrase, place, self.manuscript.has_one_sided)
+            elif phrase.kind == "counts":
+                arms.append(phrase)
             elif phrase.kind == "share":
                 phrase = phrase if "n" in phrase.parts else self._sized(phrase)
                 arms.append(phrase)

@@ -92,6 +92,11 @@ def test_two_arms_give_their_ratio(results):
     assert (ratio.verdict, ratio.measure, ratio.x2) == ("ok", "ratio", "15")
 
 
+def test_bare_counts_serve_as_arms(results):
+    (odds,) = results("It was 30 of 100 versus 15 of 100 (odds ratio 2.43, 95% CI 1.21 to 4.87).")
+    assert (odds.verdict, odds.measure) == ("ok", "odds-ratio")
+
+
 def test_a_size_from_elsewhere_can_pass_a_percentage_and_never_fail_one(results):
     right, other = results("We enrolled 88 patients.\n\nIn all, 12 (13.6%) died and 12 (15.0%) left.")
     assert (right.verdict, right.n, other.verdict) == ("ok", "88", "unchecked")
