@@ -4,10 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import chain, count
 
 from verify.certified.errors import InputError
-from verify.tables.formats.grid import Grid, Record, as_text, tidy
+from verify.tables.formats.grid import Grid, Record, as_text, quoted, tidy
 from verify.tables.inference.describing import descriptions
 from verify.tables.inference.p_values import tests_in
 from verify.tables.inference.plans import TablePlan
@@ -18,7 +19,7 @@ from verify.tables.layout.sections import GridSection, TableLine, find_sections,
 from verify.tables.layout.sheet import Row, Sheet
 from verify.tables.layout.words import read_words
 from verify.tables.questions import Entry, TableEntry
-from verify.tables.settings import Options
+from verify.tables.settings import Options, is_method
 from verify.tables.text.manuscript import read_manuscript
 from verify.tables.text.sentences import SentenceReader
 
@@ -64,27 +65,26 @@ def read_tables(grids: Iterable[Grid], options: Options) -> list[Table]:
     """Reads the whole file, so that a fault in it is met before any row is checked. Raises InputError."""
     numbers, seen = count(1), Counter[str]()
     sections: list[GridSection] = []
-    listed: list[str] = []
+    skipped: list[str] = []
     text = None
     for grid in grids:
         if grid.is_text:
             text = grid
         else:
-            sections += find_sections(replace(grid, records=_before_sentences(grid, listed)), numbers.__next__)
+            sections += find_sections(replace(grid, records=_before_sentences(grid, skipped)), numbers.__next__)
     tables, index = [], 0
     for section in sections:
         index += not section.grid.is_picture
         name = section.grid.name or ("picture" if section.grid.is_picture else str(index))
         seen[name] += 1
         tables.append(Table(name if seen[name] == 1 else f"{name} ({seen[name]})", section, options))
+    sentences = _read_text(text, sections, options) if text else None
+    if sentences and (options.fill or options.given.keys() - {"method"}):
+        sentences, skipped = None, ["the results in running text, since the options are about tables"]
     for table in tables[:1]:
-        table.passed_over += listed
-    # Options that name columns or ask for intervals are about tables alone.
-    is_wanted = text and not (
-        options.fill or options.given.keys() & {"x", "n", "exposure", "lower", "upper", "interval"}
-    )
+        table.passed_over += skipped
     is_document = bool(text) or any(not section.grid.delimiter and section.length for section in sections)
-    return read_together(tables, _read_text(text, sections) if text and is_wanted else None, is_document=is_document)
+    return read_together(tables, sentences, is_document=is_document)
 
 
 def _before_sentences(grid: Grid, notes: list[str]) -> Iterator[Record]:
@@ -96,25 +96,26 @@ def _before_sentences(grid: Grid, notes: list[str]) -> Iterator[Record]:
         yield record
 
 
-def _read_text(grid: Grid, sections: Sequence[GridSection]) -> Table | None:
+def _read_text(grid: Grid, sections: Sequence[GridSection], options: Options) -> Table | None:
     """The sentences that state a result, as a table of one column."""
     sentences = [tidy(as_text(record.cells[0])) for record in grid.records]
     headings = [heading for section in sections for heading in headings_of(section)[0]]
-    reader = SentenceReader(read_manuscript(sentences, headings), _infer)
+    reader = SentenceReader(read_manuscript(sentences, headings), partial(_infer, str(options.given.get("method"))))
     read = ((number, list(reader.entries(text, number))) for number, text in enumerate(sentences, start=1))
     entries = [(number, found) for number, found in read if found]
     section = GridSection(grid, [Record(0, ["sentence"])], [])
     section.add("header", section.header[0])
     for number, _ in entries:
         section.add("data", Record(number, [sentences[number - 1]]), number)
-    several = any(found[1:] for _, found in entries)
-    return Table(TEXT, section, Options.read(), entries=entries, has_several_results=several) if entries else None
+    return Table(TEXT, section, options, entries=entries) if entries else None
 
 
-def _infer(headings: Sequence[str], cells: Sequence[str], notes: Sequence[str]) -> list[TableEntry]:
+def _infer(method: str, headings: Sequence[str], cells: Sequence[str], notes: Sequence[str]) -> list[TableEntry]:
     section = GridSection(Grid((), is_plain=True), [Record(0, headings)], list(notes))
     section.add("data", Record(1, cells), 1)
-    table = Table(TEXT, section, Options.read(decimal="point", family="binomial"))
+    # The option may name a table's column, or a method for another measure.
+    binds = is_method(method, [("binomial", read_words(headings[-1]).measure)])
+    table = Table(TEXT, section, Options.read(decimal="point", family="binomial", method=method if binds else None))
     _Reader(table, ()).finish(may_fill=False)
     return [one for _, row in table.entries or () for one in row if isinstance(one, TableEntry)]
 
@@ -130,6 +131,9 @@ def read_together(tables: list[Table], text: Table | None = None, *, is_document
     may_fill = not any(reader.has_intervals for reader in readers)
     for reader in readers:
         reader.finish(may_fill)
+    method = text and text.options.given.get("method")
+    if method and not (is_method(str(method)) or any(table.plan for table in tables)):
+        raise InputError(f"--method is {quoted(method)}, which is neither a method nor a column")
     if not (text or any(table.plan for table in tables)):
         # A file of data with no result is at fault, while an article need have none.
         reason = _why_nothing(tables)

@@ -84,6 +84,21 @@ def test_a_named_method_is_preferred_and_not_binding(results):
     assert (wrong.verdict, wrong.high.correction) == ("mismatch", "29.1")
 
 
+def test_the_option_binds_a_sentence(results, tmp_path):
+    assert verdicts(results("It was 17 of 88 (19%; 95% CI 12 to 39).")) == ["unchecked"]
+    (found,) = verify.check(tmp_path / "paper.md", method="exact")
+    assert (found.verdict, found.high.correction) == ("mismatch", "29")
+    with pytest.raises(verify.InputError, match="neither a method"):
+        verify.check(tmp_path / "paper.md", method="witting")
+
+
+def test_options_for_tables_pass_the_text_over_and_say_so(results, tmp_path):
+    results("It was 4/61 (7.6%).\n\n| x | n |\n|---|---|\n| 3 | 10 |\n")
+    found = verify.check(tmp_path / "paper.md", level="90%")
+    assert verdicts(found) == ["filled"]
+    assert any("running text" in note for note in found.notes)
+
+
 def test_two_arms_give_their_ratio(results):
     interval = stats.contingency.relative_risk(30, 100, 15, 100).confidence_interval()
     *_, ratio = results(
