@@ -68,7 +68,7 @@ def command(
     jobs: Jobs = None,
     as_json: AsJson = False,
 ) -> int:
-    """Check a table of reported intervals, or fill one in.
+    """Check the numbers in a table, a manuscript or a folder, or fill in intervals.
 
     Every table, sheet and sentence of the file is read. The counts behind each column of results are found from the
     numbers, and the headings, caption and footnotes bind its level, method and unit. A number is right if it is the

@@ -16,27 +16,17 @@ from pathlib import Path
 from typing import Any, TextIO
 
 import typer
-from typer.core import TyperCommand, TyperOption
+from typer.core import TyperCommand, TyperGroup, TyperOption
 
 from verify.certified.errors import InputError, Undecided
 
-COMMANDS = (
-    "audit",
-    "interval",
-    "compare",
-    "coverage",
-    "test",
-    "design",
-    "dist",
-    "solve",
-    "bound",
-    "prove",
-    "search",
-    "claim",
-    "eval",
-    "check",
-    "plot",
-)
+JOBS = {
+    "Check a paper or a manuscript": ("audit", "check"),
+    "Prove or refute a statement": ("claim", "prove", "search"),
+    "Intervals, tests and designs": ("interval", "compare", "coverage", "test", "design", "plot"),
+    "Any number, to any digits": ("dist", "eval", "solve", "bound"),
+}
+COMMANDS = tuple(name for names in JOBS.values() for name in names)
 HELP = """Certified binomial and Poisson intervals, and machine-checked statements about them.
 
 \b
@@ -63,6 +53,13 @@ class _Command(TyperCommand):
             if times > 1 and isinstance(option, TyperOption) and not (option.multiple or option.is_flag):
                 raise InputError(f"{option.opts[0]} was given {times} times; it takes one value")
         return super().parse_args(ctx, args)
+
+
+class _Group(TyperGroup):
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        for job, names in JOBS.items():
+            with formatter.section(job):
+                formatter.write_dl([(name.ljust(8), self.commands[name].get_short_help_str(200)) for name in names])
 
 
 def main(arguments: list[str] | None = None) -> int:
@@ -125,7 +122,7 @@ def _run(arguments: list[str]) -> int:
     if arguments[:1] in (["claim"], ["solve"]):
         # A formula that starts with a minus sign is no option.
         arguments = [f" {word}" if re.match(r"-(?!-).*[<>=≤≥≠]", word) else word for word in arguments]
-    app = typer.Typer(add_completion=False, rich_markup_mode=None)
+    app = typer.Typer(cls=_Group, add_completion=False, rich_markup_mode=None)
     app.callback(help=HELP)(lambda: None)
     # Loading only the command asked for keeps a spot check quick.
     for name in arguments[:1] if arguments and arguments[0] in COMMANDS else COMMANDS:

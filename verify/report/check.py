@@ -231,7 +231,7 @@ def corrections_of(result: RowResult) -> list[str]:
 
     if result.p and result.p.correction:
         lines = [f"p is printed {result.p.printed} and should be {result.p.correction}"]
-        return lines + ["this changes whether p is below 0.05"] * changes_conclusion(result)
+        return [*lines, "this changes whether p is below 0.05"] if changes_conclusion(result) else lines
     parts = [End() if end.ok is None else end for end in result.parts.values()]
     if not any(end.correction for end in parts):
         return []

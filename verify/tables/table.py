@@ -83,7 +83,9 @@ def read_tables(grids: Iterable[Grid], options: Options) -> list[Table]:
         sentences, skipped = None, ["the results in running text, since the options are about tables"]
     for table in tables[:1]:
         table.passed_over += skipped
-    is_document = bool(text) or any(not section.grid.delimiter and section.length for section in sections)
+    is_document = bool(text or sections[1:]) or any(
+        not section.grid.delimiter and section.length for section in sections
+    )
     return read_together(tables, sentences, is_document=is_document)
 
 

@@ -122,11 +122,11 @@ def _sheets(output: Output) -> Iterator[tuple[str, Iterator[tuple[Table, Sequenc
 
 
 def _sentence_rows(results: Iterable[RowResult], seal: str) -> Iterator[Sequence[object]]:
-    yield [*SENTENCE_HEADINGS, *["seal"] * bool(seal)]
+    yield [*SENTENCE_HEADINGS, "seal"] if seal else SENTENCE_HEADINGS
     for index, result in enumerate(results):
         mended = [f"{end.printed} should be {end.correction}" for end in result.numbers if end.correction]
         diagnosis = "; ".join(filter(None, [*mended, result.diagnosis]))
-        yield [result.sentence, result.column, result.verdict, diagnosis, *[seal] * bool(seal and not index)]
+        yield [result.sentence, result.column, result.verdict, diagnosis, "" if index else seal]
 
 
 def _grouped(results: Sequence[RowResult]) -> dict[Group, RowResult]:

@@ -73,7 +73,8 @@ def _by_statistic(entry: TestEntry, digits: int) -> RowResult:
     printed = entry.p.value
     if not entry.p.relation or printed == USUAL_ALPHA:
         is_claimed = entry.p.relation == "<" or printed < USUAL_ALPHA
-        causes += ["significance"] * (is_claimed != (truth.side(USUAL_ALPHA) <= 0))
+        if is_claimed != (truth.side(USUAL_ALPHA) <= 0):
+            causes.append("significance")
     end = judged_end(entry.p, truth, False, digits)
     return _result(entry, "mismatch", end, diagnosis=diagnosis, causes=tuple(causes))
 

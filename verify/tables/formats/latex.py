@@ -39,7 +39,8 @@ def _tables(tokens: Tokens, prose: list[Token]) -> Iterator[Grid]:
             gaps = [[]]  # Its caption is no table's.
         elif token.text != "\\@tabular":
             gaps[-1].append(token)
-            prose += [token] * (not is_in_float)
+            if not is_in_float:
+                prose.append(token)
         elif is_in_float:
             grids.append(read_tabular(tokens))
             gaps.append([])

@@ -25,5 +25,6 @@ def _paragraphs(blocks: Iterable[str]) -> Iterator[str]:
         if lines and (not line or lines[-1].startswith("#") or (line[0].isupper() and not is_open) or line[0] == "#"):
             yield " ".join(lines)
             lines = []
-        lines += [line] * bool(line)
+        if line:
+            lines.append(line)
     yield " ".join(lines)

@@ -27,9 +27,8 @@ def notes_of(sentence: str) -> list[str]:
     """Its methods and any adjustment, as a table's footnotes. A number in it could be taken for a level."""
     words = read_words(sentence)
     names = words.contrasts if words.measure else words.methods
-    return [
-        f"CI: {name}" + f", for the {words.measure}" * bool(words.measure) for name in (*names, words.beyond) if name
-    ]
+    subject = f", for the {words.measure}" if words.measure else ""
+    return [f"CI: {name}{subject}" for name in (*names, words.beyond) if name]
 
 
 def read_manuscript(sentences: Sequence[str], headings: Iterable[str]) -> Manuscript:

@@ -63,7 +63,7 @@ class SentenceReader:
         # An adjusted ratio later in the sentence says nothing of this percentage.
         beyond = read_words((place.sentence or "").partition(phrase.text)[0]).beyond
         doubt = phrase.doubt or (beyond and f"the sentence says {beyond!r}, which needs more than the counts")
-        return entry._replace(reason=doubt, verdict="unchecked" * (not entry.question)) if doubt else entry
+        return entry._replace(reason=doubt, verdict="" if entry.question else "unchecked") if doubt else entry
 
     def _estimate(self, phrase: Phrase, place: Place, arms: Sequence[Phrase]) -> TableEntry:
         bare = _unchecked(phrase, place, NO_COUNTS, is_own=phrase.owns_estimate)
