@@ -170,6 +170,7 @@ SYMPYS_OWN = {
     "exp": sympy.exp, "log": sympy.log, "sqrt": sympy.sqrt, "abs": sympy.Abs, "min": sympy.Min, "max": sympy.Max,
     "floor": sympy.floor, "ceil": sympy.ceiling, "gamma": sympy.gamma, "factorial": sympy.factorial,
     "binomial": sympy.binomial, "digamma": sympy.digamma, "erf": sympy.erf, "erfc": sympy.erfc,
+    "sinh": sympy.sinh, "cosh": sympy.cosh, "tanh": sympy.tanh,
 }  # fmt: skip
 SPECIALS = {
     op: _special(record)

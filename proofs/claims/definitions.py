@@ -10,7 +10,7 @@ from proofs.claims.grammar import OR, Reader
 from proofs.claims.limits import Budget
 from proofs.claims.names import CONSTANTS, Definition, Names, plain_name
 from proofs.claims.tokens import tokens
-from proofs.claims.vocabulary import BY_NAME
+from proofs.claims.vocabulary import RESERVED
 
 HEAD, BODY = "its name", "its formula"
 SHAPE = re.compile(r"name(\(name(,name)*\))?end")  # the kinds of a head's tokens
@@ -60,7 +60,7 @@ def _head(text: str) -> list[str]:
     if not SHAPE.fullmatch("".join(token.kind for token in parts)):
         raise ClaimError('write a name, with any parameters in brackets, as in "z" or "kl(q, p)"')
     name, *parameters = (plain_name(token.text) for token in parts if token.kind == "name")
-    if name in (*BY_NAME, *CONSTANTS, "oo"):
+    if name in (*RESERVED, *CONSTANTS, "oo"):
         raise ClaimError(f"{name} already has a meaning; choose another name")
     if len(set(parameters)) < len(parameters):
         raise ClaimError("two parameters have one name")

@@ -10,7 +10,16 @@ from proofs.claims.expansion import naming_parameters, written_out
 from proofs.claims.limits import DEEPEST, TOO_DEEP, Budget
 from proofs.claims.names import CONSTANTS, Definition, Names, plain_name
 from proofs.claims.tokens import SLIPS, Token, exact_value, tokens
-from proofs.claims.vocabulary import BY_NAME, EVERYDAY_WORDS, INFINITY_ADVICE, call, operation, takes, unknown_function
+from proofs.claims.vocabulary import (
+    BY_NAME,
+    EVERYDAY_WORDS,
+    INFINITY_ADVICE,
+    RESERVED,
+    call,
+    operation,
+    takes,
+    unknown_function,
+)
 from proofs.kernel.functions import Function
 from proofs.kernel.language import eq, ne, oo
 from proofs.kernel.terms import Term, as_term, function, node, variable
@@ -167,7 +176,7 @@ class Reader:
             raise self.error(f"write oo for infinity; {INFINITY_ADVICE}", name)
         if text in ("True", "False", "None", "nan"):
             raise self.error("expected a number, a variable or a comparison here", name)
-        if text in BY_NAME and text not in (*EVERYDAY_WORDS, *CONSTANTS):
+        if text in RESERVED and text not in EVERYDAY_WORDS:
             raise self.error(f"{text} is a function; write {BY_NAME[text].usage}", name)
         return self.built(name, lambda: variable(self.names.variable(name.text)))
 

@@ -12,14 +12,18 @@ USAGE = {name: record.usage for name, record in BY_NAME.items()}
 VARIADIC = ("min", "max")
 # These make natural variables, and are functions only before a bracket.
 EVERYDAY_WORDS = ("gamma", "min", "max", "diff", "floor", "ceil")
+# No definition may take these names. The list is closed, so that a new function never breaks a user's file.
+RESERVED = {
+    *EVERYDAY_WORDS, "exp", "log", "sqrt", "abs", "factorial", "binomial", "digamma", "erf", "erfc",
+    "Sum", "Product", "Integral", "Limit", "Indicator", "t_cdf", "f_cdf", "chi2_cdf", "chi2_ppf",
+    *(f"{family}_{kind}" for family in ("beta", "gamma", "norm") for kind in ("pdf", "cdf", "ppf")),
+    *(f"{family}_{kind}" for family in ("binom", "poisson") for kind in ("pmf", "cdf", "sf")),
+}  # fmt: skip
 _SPELLINGS = {
     "ln": USAGE["log"],
-    "log10 log2": "log(x)/log(base)",
+    "log10": "log(x, 10)",
     "log1p": "log(1 + x)",
     "expm1": "exp(x) - 1",
-    "sinh": "(exp(x) - exp(-x))/2",
-    "cosh": "(exp(x) + exp(-x))/2",
-    "tanh": "(exp(2*x) - 1)/(exp(2*x) + 1)",
     "pow power": "x**y",
     "fabs": USAGE["abs"],
     "ceiling": USAGE["ceil"],
@@ -81,8 +85,10 @@ def takes(record: Function, count: int) -> bool:
 
 def call(record: Function, args: list[Term]) -> Term:
     """A function that binds no variable, applied to its arguments."""
+    if record.op == "log" and len(args) == 2:
+        return node("log", args[0]) / node("log", args[1])
     if not takes(record, len(args)):
-        advice = INSTEAD["log2"] if record.op == "log" and len(args) > 1 else record.usage
+        advice = "log(x) or log(x, base)" if record.op == "log" else record.usage
         raise ClaimError(f"{record.name} cannot take {len(args)} argument{'s' * (len(args) != 1)}; write {advice}")
     if record.op in VARIADIC:
         return reduce(lambda left, right: node(record.op, left, right), args)

@@ -20,11 +20,13 @@ from proofs.kernel.language import (
     gamma_density,
     gamma_ppf,
     integer,
+    log,
     ne,
     sqrt,
+    summation,
     where,
 )  # fmt: skip
-from proofs.kernel.terms import SIGNATURES, Operand, Term, as_term, node
+from proofs.kernel.terms import SIGNATURES, Operand, Term, as_term, fresh, node
 
 Conditions = Callable[..., Sequence[Term]]
 HALF = Fraction(1, 2)
@@ -88,6 +90,19 @@ def _binomial_domain(_: Term, n: Term, p: Term) -> list[Term]:
     return [integer(n), n >= 0, p >= 0, p <= 1]
 
 
+def _probabilities(*args: Term) -> list[Term]:
+    return [bound for arg in args for bound in (arg >= 0, arg <= 1)]
+
+
+def _kl_domain(q: Term, p: Term) -> list[Term]:
+    """Where it is finite: an outcome that p rules out, q rules out too."""
+    return [*_probabilities(q, p), any_of(p > 0, eq(q, 0)), any_of(p < 1, eq(q, 1))]
+
+
+def _hypergeom_domain(_: Term, total: Term, marked: Term, draws: Term) -> list[Term]:
+    return [*map(integer, (total, marked, draws)), marked >= 0, marked <= total, draws >= 0, draws <= total]
+
+
 def _cases(*parts: Operand) -> Term:
     """A condition and its value, any further such pairs, and the value if none holds."""
     return where(parts[0], parts[1], _cases(*parts[2:])) if len(parts) > 1 else as_term(parts[0])
@@ -109,6 +124,15 @@ def _beta_pdf(t: Term, a: Term, b: Term) -> Term:
 
 def _binom_pmf(k: Term, n: Term, p: Term) -> Term:
     return _cases(all_of(p > 0, p < 1), binomial(n, k) * p**k * (1 - p) ** (n - k), eq(k, n * p), 1, 0)
+
+
+def _xlogy(x: Term, y: Term) -> Term:
+    return where(eq(x, 0), 0, x * log(y))
+
+
+def _hypergeom_cdf(k: Term, *sizes: Term) -> Term:
+    j = fresh("j", k, *sizes)
+    return summation(node("hypergeom_pmf", j, *sizes), j, 0, floor(k))
 
 
 _OPERATORS = (
@@ -156,6 +180,13 @@ _DEFINED = (
     Function("pi", "pi", _anywhere, lambda: gamma(HALF) ** 2),
     Function("e", "e", _anywhere, lambda: exp(1)),
     Function("sqrt", "sqrt(x)", lambda x: [x >= 0], lambda x: x**HALF),
+    Function("sinh", "sinh(x)", _anywhere, lambda x: (exp(x) - exp(-x)) / 2),
+    Function("cosh", "cosh(x)", _anywhere, lambda x: (exp(x) + exp(-x)) / 2),
+    Function("tanh", "tanh(x)", _anywhere, lambda x: 1 - 2 / (exp(2 * x) + 1)),
+    Function("log2", "log2(x)", _positive, lambda x: log(x) / log(2)),
+    Function("xlogy", "xlogy(x, y)", lambda x, y: [any_of(eq(x, 0), y > 0)], _xlogy),
+    Function("kl", "kl(q, p)", _kl_domain, lambda q, p: _xlogy(q, q / p) + _xlogy(1 - q, (1 - q) / (1 - p))),
+    Function("entropy", "entropy(p)", _probabilities, lambda p: -_xlogy(p, p) - _xlogy(1 - p, 1 - p)),
     Function("abs", "abs(x)", _anywhere, lambda x: where(x < 0, -x, x)),
     Function("min", "min(a, b)", _anywhere, lambda a, b: where(a < b, a, b)),
     Function("max", "max(a, b)", _anywhere, lambda a, b: where(a < b, b, a)),
@@ -209,6 +240,14 @@ _DEFINED = (
     Function(
         "poisson_sf", "poisson_sf(k, mean)", lambda _, mean: [mean >= 0],
         lambda k, mean: where(k < 0, 1, gamma_cdf(mean, floor(k) + 1)),
+    ),
+    Function(
+        "hypergeom_pmf", "hypergeom_pmf(k, M, n, N)", lambda k, *sizes: [integer(k), *_hypergeom_domain(k, *sizes)],
+        lambda k, M, n, N: binomial(n, k) * binomial(M - n, N - k) / binomial(M, N),
+    ),
+    Function("hypergeom_cdf", "hypergeom_cdf(k, M, n, N)", _hypergeom_domain, _hypergeom_cdf),
+    Function(
+        "hypergeom_sf", "hypergeom_sf(k, M, n, N)", _hypergeom_domain, lambda *args: 1 - node("hypergeom_cdf", *args)
     ),
 )  # fmt: skip
 

@@ -106,6 +106,17 @@ def poisson_pmf(k, mean):
     return mean**k * mp.exp(-mean) / mp.factorial(k) if k >= 0 else mp.zero
 
 
+def hypergeom_pmf(k, total, marked, draws):
+    """The chance of one order of the draws, times the number of orders."""
+    if not 0 <= k <= draws:
+        return mp.zero
+    return mp.binomial(draws, k) * mp.ff(marked, k) * mp.ff(total - marked, draws - k) / mp.ff(total, draws)
+
+
+def xlogy(x, y):
+    return x * OPERATIONS["log"](y)
+
+
 def floor(a):
     return mp.nint(a) if is_integer(a) else mp.floor(a)
 
@@ -131,6 +142,13 @@ def beta_pdf(t, a, b):
 OPERATIONS |= {
     "pi": lambda: +mp.pi,
     "e": lambda: +mp.e,
+    "sinh": mp.sinh,
+    "cosh": mp.cosh,
+    "tanh": mp.tanh,
+    "log2": lambda x: mp.log(x, 2) if x > 0 else mp.zero,
+    "xlogy": xlogy,
+    "kl": lambda q, p: difference(xlogy(q, q) + xlogy(1 - q, 1 - q), xlogy(q, p) + xlogy(1 - q, 1 - p)),
+    "entropy": lambda p: -OPERATIONS["log"](power(p, p) * power(1 - p, 1 - p)),
     "abs": abs,
     "min": min,
     "max": max,
@@ -156,6 +174,9 @@ OPERATIONS |= {
     "poisson_pmf": poisson_pmf,
     "poisson_cdf": at_most(poisson_pmf),
     "poisson_sf": lambda *args: difference(1, at_most(poisson_pmf)(*args)),
+    "hypergeom_pmf": hypergeom_pmf,
+    "hypergeom_cdf": at_most(hypergeom_pmf),
+    "hypergeom_sf": lambda *args: difference(1, at_most(hypergeom_pmf)(*args)),
 }
 RELATIONS = {"eq": lambda gap: gap == 0, "lt": lambda gap: gap < 0, "le": lambda gap: gap <= 0}
 

@@ -81,6 +81,14 @@ Definition gamma_ppf (q a rate : R) : R := the (fun t => gamma_cdf t a rate = q)
 
 (* Abbreviations *)
 
+Definition sinh (x : R) : R := (exp x - exp (- x)) / 2.
+Definition cosh (x : R) : R := (exp x + exp (- x)) / 2.
+Definition tanh (x : R) : R := 1 - 2 / (exp (2 * x) + 1).
+Definition log2 (x : R) : R := ln x / ln 2.
+Definition xlogy (x y : R) : R := If x = 0 then 0 else x * ln y.
+Definition kl (q p : R) : R := xlogy q (q / p) + xlogy (1 - q) ((1 - q) / (1 - p)).
+Definition entropy (p : R) : R := - xlogy p p - xlogy (1 - p) (1 - p).
+
 Definition ceil (x : R) : R := - floor (- x).
 Definition indicator (P : Prop) : R := If P then 1 else 0.
 Definition factorial (n : R) : R := Gamma (n + 1).
@@ -113,3 +121,6 @@ Definition poisson_pmf (k mean : R) : R :=
   If 0 < mean /\ 0 <= k then mean ** k / factorial k * exp (- mean) else If k = 0 then 1 else 0.
 Definition poisson_cdf (k mean : R) : R := sum (fun j => poisson_pmf j mean) 0 (floor k).
 Definition poisson_sf (k mean : R) : R := 1 - poisson_cdf k mean.
+Definition hypergeom_pmf (k M n N : R) : R := binomial n k * binomial (M - n) (N - k) / binomial M N.
+Definition hypergeom_cdf (k M n N : R) : R := sum (fun j => hypergeom_pmf j M n N) 0 (floor k).
+Definition hypergeom_sf (k M n N : R) : R := 1 - hypergeom_cdf k M n N.

@@ -85,7 +85,7 @@ def test_statisticians_letters_are_variables():
         ("sin(x) < 2", 1, "lists the functions"),
         ("math.exp(x) > 0", 5, "no dots"),
         ("beta_cdf(x, 1) > 0", 1, "beta_cdf(t, a, b)"),
-        ("log(x, 2) > 0", 1, "log(base)"),
+        ("log(x, 2, 3) > 0", 1, "log(x, base)"),
         ("log x > 0", 1, "log(x)"),
         ("gamma_cdf(x, 2, scale=3) > 0", 17, "rate"),
         ("Sum(k, k, 0, 3) > 0", 8, "(k, first, last)"),
@@ -199,7 +199,7 @@ def test_a_superscript_letter_is_not_read_as_part_of_a_name(text):
     ("statement", "advice"),
     [
         ("zeta(s) > 1", "`verify claim --help` lists"),
-        ("cosh(x) >= 1", "write (exp(x) + exp(-x))/2"),
+        ("expm1(x) >= x", "write exp(x) - 1"),
         ("zeta(1 - zeta) < 1", "write zeta*(...) for a product"),
         ("psi(1 - psi) < 1", "write psi*(...) for a product"),
         ("n(k + 1) > 0", "write n*(...) for a product"),

@@ -46,6 +46,8 @@ TEXTS = [
     *("erf(z)", "erfc(z)", "norm_pdf(x)", "norm_cdf(z)", "norm_ppf(q)", "chi2_cdf(x, a)", "chi2_ppf(q, a)"),
     *("t_cdf(z, a)", "f_cdf(x, a, b)", "binom_pmf(2, n + 2, p)", "binom_cdf(k, n, p)", "binom_sf(z, 3, p)"),
     *("poisson_pmf(k, u)", "poisson_cdf(k, a)", "poisson_sf(z, a)"),
+    *("sinh(z)", "cosh(z)", "tanh(z)", "log2(u)", "xlogy(p, u)", "kl(p, q)", "entropy(p)"),
+    *("hypergeom_pmf(k, 9, n, 4)", "x*hypergeom_cdf(2, 9, 5, 4)", "hypergeom_sf(1, 9, 4, n)"),
     *("Sum(x**j/j, (j, 1, 4))", "Product(x - j*y, (j, 0, 2))", "diff(a**b*log(a), a)"),
 ]  # fmt: skip
 # An integral, and its value in closed form.
