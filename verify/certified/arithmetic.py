@@ -1,7 +1,8 @@
 """Functions of real numbers, and formulas that are written once for balls, recipes and doubles.
 
-A formula is a plain function that uses operators, whole constants and the functions here. On balls it is quick and
-rigorous; on `Real`s it keeps exact values exact, which settles ties; on doubles or NumPy arrays it proves nothing.
+A formula is a plain function that uses operators, whole constants and the functions here. On balls, or arrays of
+them, it is quick and rigorous; on `Real`s it keeps exact values exact, which settles ties; on doubles or NumPy arrays
+it proves nothing.
 """
 
 from __future__ import annotations
@@ -211,9 +212,7 @@ def lifted(
             if type(arguments[0]) is float and in_numpy:
                 return getattr(math, in_numpy)(*arguments)
             if not _are_exact(arguments):
-                import numpy
-
-                return (getattr(numpy, in_numpy) if in_numpy else numpy.vectorize(on_doubles))(*arguments)
+                return _for_arrays(in_numpy, arguments, on_doubles)(*arguments)
             reals = tuple(map(as_real, arguments))
             if exact and type(reals[0]) is Exact and reals[0].value in exact:
                 return as_real(exact[reals[0].value])
@@ -256,7 +255,9 @@ def sqrt(x: Any) -> Any:
     """The root of a number that is known not to be negative."""
     if type(x) is arb:
         return x.sqrt() if x > 0 else ball_power(x, HALF.value)
-    return as_real(x) ** HALF.value if _are_exact((x,)) else x**0.5
+    if type(x) is float:
+        return x**0.5
+    return as_real(x) ** HALF.value if _are_exact((x,)) else _for_arrays("sqrt", (x,))(x)
 
 
 def power(base: Operand, exponent: Operand) -> Real:
@@ -281,9 +282,7 @@ def _extreme(kind: type[Least], in_numpy: str, numbers: tuple[Any, ...]) -> Any:
     if arb in map(type, numbers):
         return reduce(kind.of_balls, map(arb, numbers))
     if not _are_exact(numbers):
-        import numpy
-
-        return reduce(getattr(numpy, in_numpy), numbers)
+        return reduce(_for_arrays(in_numpy, numbers), numbers)
     reals = tuple(map(as_real, numbers))
     finite = tuple(real for real in reals if not isinstance(real, Infinity))
     for real in reals:
@@ -293,6 +292,19 @@ def _extreme(kind: type[Least], in_numpy: str, numbers: tuple[Any, ...]) -> Any:
         return (finite or reals)[0]
     values = [real.value for real in finite if type(real) is Exact]
     return Exact(kind.pick(values)) if len(values) == len(finite) else kind(finite)
+
+
+def _for_arrays(name: str, arguments: tuple[Any, ...], on_doubles: Any = None) -> Any:
+    """NumPy's function of this name, or ours for arrays of balls. Of those, one without a name says nothing."""
+    import numpy
+
+    from verify.certified.arrays.balls import Balls
+
+    if Balls not in map(type, arguments):
+        return getattr(numpy, name) if name else numpy.vectorize(on_doubles)
+    from verify.certified.arrays import functions
+
+    return getattr(functions, name) if name else lambda first, *_: first.only_where(False)
 
 
 def _are_exact(numbers: tuple[Any, ...]) -> bool:

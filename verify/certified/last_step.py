@@ -1,5 +1,7 @@
 """The short step from a seed to a quantile, by the density's Taylor series (docs/method.md, "The last step")."""
 
+from typing import Any
+
 from flint import arb
 from gmpy2 import mpz, xmpz
 
@@ -8,6 +10,8 @@ from verify.certified.precision import NOT_A_NUMBER, fixed_point_ball, power_of_
 
 # The cubic errs by the fourth power of a seed's error, so it serves up to about this precision.
 CUBIC_BITS = 140
+# The cubic's bound is derived for a squared K A below this.
+CUBIC_REACH = 2.0**-8
 # The root's error is about 2**4 units a term; these bits hide it, with the log2 of the number of terms.
 SERIES_GUARD_BITS = 5
 # Terms this small are within the rounding error.
@@ -31,14 +35,17 @@ def cubic_step(local: LocalDensity, area: arb) -> tuple[arb, arb]:
     """The fall in the log-odds, by three terms of the inverse series, and a bound on the rest."""
     alpha, beta, x, y = local
     scale = x + y
-    square = area * area
-    pull, bend = area * (alpha - beta) / scale, square * (alpha * x + beta * y) / (scale * scale)
-    second_order = pull * pull + bend
-    reach = second_order + square
-    if not reach < 2**-8:
+    step, reach = cubic_terms(area, arb(alpha - beta) / scale, arb(alpha * x + beta * y) / (scale * scale))
+    if not reach < CUBIC_REACH:
         return NOT_A_NUMBER, NOT_A_NUMBER
-    step = area + area * (pull / 2 + (second_order + pull * pull) / 6)
     return step, 2 * abs(area) * reach * reach.abs_upper().sqrt()
+
+
+def cubic_terms(area: Any, slope: Any, curvature: Any) -> tuple[Any, Any]:
+    """The step, and the square of K A, for a ball or an array of balls."""
+    square, pull = area * area, area * slope
+    second_order = pull * pull + square * curvature
+    return area + area * (pull / 2 + (second_order + pull * pull) / 6), second_order + square
 
 
 def step_with_area(local: LocalDensity, area: arb, bits: int) -> arb:

@@ -8,7 +8,7 @@ from verify.certified.last_step import odds_factor
 from verify.certified.levels import Level, level_ball, rough_log
 from verify.certified.odds import BITS_PER_GAMMA_GUARD, OddsDistribution
 from verify.certified.precision import NOT_A_NUMBER, magnitude, working_precision
-from verify.certified.seeds import BEST_BITS, rough_offset, search
+from verify.certified.seeds import cubic_seed_bits, rough_offset, search
 from verify.certified.tails import GUARD_BITS, plan_for, tail_ball
 
 # A seed keeps this many bits past the width of the distribution: short enough for one-word arithmetic in the series.
@@ -24,8 +24,7 @@ EXPECTED_RATIO_BITS = 5
 def odds_ball(distribution: OddsDistribution, level: Level, upper: bool, bits: int) -> arb:
     """The odds whose lower or upper tail is `level`, which is above 0 and at most 1/2."""
     bits = max(bits, SEED_BITS)  # with fewer, rounding would swamp the short step from the seed
-    seed_bits = min(bits // 4 + 3, BEST_BITS)  # a cubic step quadruples them
-    offset = rough_offset(*distribution.rough_shapes(), rough_log(level), upper, seed_bits)
+    offset = rough_offset(*distribution.rough_shapes(), rough_log(level), upper, cubic_seed_bits(bits))
     if offset is not None:
         odds = odds_near(distribution, level, upper, _point_at(distribution, offset), bits)
         if odds.is_finite():

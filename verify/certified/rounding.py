@@ -2,6 +2,7 @@
 
 import math
 from fractions import Fraction
+from itertools import chain
 
 from flint import arb
 from gmpy2 import mpz
@@ -24,11 +25,16 @@ def first_bits_for(digits: int) -> int:
     return max(bits_for(digits), LEAST_ACCURACY_BITS + 4)
 
 
-def round_to_digits(real: Real, digits: int) -> tuple[int, int, arb]:
+def round_to_digits(real: Real, digits: int, known: arb | None = None) -> tuple[int, int, arb]:
     """(figures, exponent, ball): the value rounds half to even to figures * 10**exponent, and lies in the ball."""
     first_bits = first_bits_for(digits)
-    for bits in rising_precision(first_bits):
-        enclosure = real.ball(bits)
+    tries = rising_precision(first_bits)
+    if known is not None and known.rel_accuracy_bits() >= max(LEAST_ACCURACY_BITS, bits_for(digits)):
+        tries = chain([first_bits], tries)
+    else:
+        known = None
+    for bits in tries:
+        enclosure, known = real.ball(bits) if known is None else known, None
         if not enclosure.is_finite() or enclosure.is_zero() or enclosure.rel_accuracy_bits() < LEAST_ACCURACY_BITS:
             if enclosure.is_zero() or real.equals(Fraction(0)):
                 return 0, 0, arb(0)

@@ -25,6 +25,11 @@ _LOG_2PI = math.log(2 * math.pi)
 Probe = Callable[[float], tuple[float, float, float, float]]
 
 
+def cubic_seed_bits(bits: int) -> int:
+    """What a seed needs, given that a cubic step quadruples its bits."""
+    return min(bits // 4 + 3, BEST_BITS)
+
+
 def rough_offset(a: float, b: float, log_level: float, upper: bool, bits: int = BEST_BITS) -> float | None:
     """The offset at which a tail of Beta(a, b) has a level of at most 1/2; None where doubles cannot find it.
 

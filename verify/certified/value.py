@@ -223,10 +223,11 @@ class Certified:
 numbers.Real.register(Certified)
 
 
-def certify(real: Real, digits: int) -> Certified:
+def certify(real: Real, digits: int, enclosure: arb | None = None) -> Certified:
+    """A ball that is known to hold the value is tried first."""
     if isinstance(real, Infinity):
         return Certified(real, digits, (0, 0, real.ball(digits)))
-    return _certified(real, digits, round_to_digits(real, digits))
+    return _certified(real, digits, round_to_digits(real, digits, enclosure))
 
 
 def _certified(real: Real, digits: int, rounded: tuple[int, int, arb], history: History | None = None) -> Certified:

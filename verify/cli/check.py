@@ -119,7 +119,7 @@ def command(
         if output:
             check_destination(output, tables)
         report = Report(name, tables, digits, record, VERDICTS if is_whole else listed)
-        rows = stack.enter_context(closing(check_tables(tables, digits, jobs, shows_all=is_whole)))
+        rows = stack.enter_context(closing(check_tables(tables, digits, jobs, shows_all=is_whole, as_text=True)))
         with progress("Checking", sum(table.section.length for table in tables if table.states_results)) as advance:
             for row in rows:
                 report.add(row)
@@ -149,7 +149,10 @@ def _record(context: typer.Context) -> dict[str, str]:
         if isinstance(value, list | tuple):
             words += value
         elif value not in (None, parameter.default):
-            words += [flag] * flag.startswith("-") + [str(value)] * (value is not True)
+            if flag.startswith("-"):
+                words.append(flag)
+            if value is not True:
+                words.append(str(value))
     return {"version": version("priorproof"), "command": shlex.join(words)}
 
 

@@ -1,7 +1,5 @@
 """The `verify` command: find the subcommand, and turn every failure into one line and an exit status."""
 
-import atexit
-import gc
 import io
 import os
 import re
@@ -19,6 +17,7 @@ import typer
 from typer.core import TyperCommand, TyperGroup, TyperOption
 
 from verify.certified.errors import InputError, Undecided
+from verify.workers.garbage import collect_seldom
 
 JOBS = {
     "Check a paper or a manuscript": ("audit", "check"),
@@ -40,8 +39,6 @@ Exit status: 0 all holds; 1 something was refuted or does not match; 2 bad input
 BAD_INPUT, UNDECIDED = 2, 3
 # What a shell reports for a process ended by SIGINT, SIGPIPE and SIGTERM.
 INTERRUPTED, PIPE_CLOSED, TERMINATED = 130, 141, 143
-# More objects than loading a command makes. At Python's 700, a tenth of a short run goes on looking for garbage.
-OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 class _Command(TyperCommand):
@@ -96,8 +93,7 @@ def main(arguments: list[str] | None = None) -> int:
 
 def _tune_process() -> None:
     """For a process that runs one command and ends."""
-    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
-    atexit.register(gc.freeze)  # Python would search all that is left for garbage, just before dropping it.
+    collect_seldom()
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy's threads spin as they start, and get no work here.
 
 

@@ -2,17 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
-from heapq import nsmallest
-from itertools import accumulate
-from math import comb, perm, sqrt
-from operator import mul
+from itertools import chain
+from math import comb, nextafter, perm
 from typing import NamedTuple
-
-from flint import arb, arb_poly
 
 from verify.certified import inputs
 from verify.certified.arithmetic import Defined, Least, Remembered, minimum
@@ -21,7 +17,7 @@ from verify.certified.inputs import Number
 from verify.certified.levels import Sigma
 from verify.certified.polynomials import sign_changes
 from verify.certified.precision import bits_for, working_precision
-from verify.certified.real import ZERO, Exact, Real, compare
+from verify.certified.real import ONE, ZERO, Exact, Real, compare
 from verify.certified.value import Certified, certify
 from verify.distributions.discrete import first_where
 from verify.families.discrete import Binomial, Poisson
@@ -29,12 +25,9 @@ from verify.families.methods.catalog import Credible, Method
 from verify.families.methods.names import method_called
 from verify.families.methods.quantiles import point_bounds
 from verify.families.observation import Prior
-from verify.families.pieces import SCREENING_BITS, Piece, Procedure, Run, pieces, probability
+from verify.families.pieces import SCREENING_BITS, Piece, Procedure, Run, Stretch, pieces, probability
 from verify.families.tails import Alpha, read_tails
 
-# A floor leaves out the counts beyond this many standard deviations, and as many counts again.
-FLOOR_DEVIATIONS = 10
-CEILING_TRIES = 3
 # Candidates that agree to this many digits, and to all that are asked for, count as equally low.
 TIE_DIGITS = 30
 
@@ -95,49 +88,33 @@ def lowest_coverage(
 
 
 def worst_case(procedure: Procedure, digits: int) -> WorstCase:
-    digits = inputs.digit_count(digits)
-    candidates, floor_of = [], _floors(procedure)
-    for runs, point in _candidates(procedure):
+    from verify.families.screening import Screen  # NumPy is slow to import.
+
+    digits, screen = inputs.digit_count(digits), Screen(procedure)
+    values: dict[Real, Real] = {}
+
+    def value(runs: list[Run], point: Real) -> Real:
+        found = probability(runs, point.real if isinstance(point, Remembered) else point)
+        return values.setdefault(found, Remembered(found))
+
+    missed = 0.0  # Somewhere the intervals miss at least this often.
+    for stretch, enough in screen.likeliest():
+        ceiling = minimum(ONE, *(value(*candidate) for candidate in _candidates(procedure, [stretch])))
+        with working_precision(SCREENING_BITS):
+            missed = max(missed, nextafter(float((ceiling.complement(SCREENING_BITS) - 10.0**-TIE_DIGITS).lower()), 0))
+        if missed >= enough:
+            break
+    places: dict[Real, Real] = {}
+    for runs, point in _candidates(procedure, screen.missing(missed)):
         if not runs or (point == ZERO and runs[0].first > 0):
             return WorstCase(certify(ZERO, digits), certify(point, digits))
-        floor = floor_of(runs, point.ball(SCREENING_BITS))
-        candidates.append((floor, runs, point.real if isinstance(point, Remembered) else point))
-    # Next to 1 a floor may fail and be 0, so the ceiling is taken from the lowest few.
-    likeliest = nsmallest(CEILING_TRIES, candidates, key=lambda candidate: float(candidate[0]))
-    ceiling = minimum(*(probability(runs, point) for _, runs, point in likeliest)).ball(SCREENING_BITS)
-    places: dict[Real, Real] = {}
-    for floor, runs, point in candidates:
-        if not floor > ceiling:
-            places.setdefault(Remembered(probability(runs, point)), point)
+        places.setdefault(value(runs, point), point.real if isinstance(point, Remembered) else point)
+    rough = minimum(*places).ball(SCREENING_BITS)
+    places = {value: point for value, point in places.items() if not value.ball(SCREENING_BITS) > rough}
     lowest, bits = minimum(*places), bits_for(max(digits, TIE_DIGITS) + TIE_DIGITS)
     enclosure = lowest.ball(bits)
     where = next(point for value, point in places.items() if value.ball(bits).overlaps(enclosure))
     return WorstCase(certify(lowest, digits), certify(where, digits))
-
-
-def _floors(procedure: Procedure) -> Callable[[list[Run], arb], arb]:
-    """A quick lower bound on the probability of runs at a value: the sum of their likelier counts' terms."""
-    trials, counts = procedure.trials, procedure.counts("the lowest coverage")
-    with working_precision(SCREENING_BITS):
-        ratios = (arb(1 if trials is None else trials - x) / (x + 1) for x in counts[:-1])
-        weights = list(accumulate(ratios, mul, initial=arb(1)))  # C(trials, x), or 1 / x!
-
-    def floor(runs: list[Run], p: arb) -> arb:
-        mean = (trials or 1) * float(p)
-        reach = FLOOR_DEVIATIONS * (1 + sqrt(abs(mean if trials is None else mean * (1 - float(p)))))
-        total = arb(0)
-        with working_precision(SCREENING_BITS):
-            for run in runs:
-                first = max(run.first, int(mean - reach))
-                terms = arb_poly(
-                    weights[first : min(counts[-1] if run.last is None else run.last, int(mean + reach)) + 1]
-                )
-                total += p**first * (
-                    terms(p) / p.exp() if trials is None else terms(p / (1 - p)) * (1 - p) ** (trials - first)
-                )
-        return total if total.is_finite() else arb(0)
-
-    return floor
 
 
 def choose_method(trials: int | None, method: str | None, prior: Prior | None, pinned: bool) -> Method:
@@ -154,13 +131,13 @@ def choose_method(trials: int | None, method: str | None, prior: Prior | None, p
     return chosen
 
 
-def _candidates(procedure: Procedure) -> Iterator[tuple[list[Run], Real]]:
+def _candidates(procedure: Procedure, stretches: Iterable[Stretch]) -> Iterator[tuple[list[Run], Real]]:
     """Each place where the coverage may be lowest, from left to right, with the counts that are held there.
 
     The derivative of one run's probability is a difference of two densities whose ratio is monotone, so it rises
     and then falls, and is lowest at an end of the piece. Several runs can also be lowest where the derivative is 0.
     """
-    for piece in pieces(procedure):
+    for piece in chain.from_iterable(pieces(procedure, stretch) for stretch in stretches):
         if piece.drops:
             yield piece.runs, piece.start
         if len(piece.runs) > 1:

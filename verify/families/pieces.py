@@ -6,11 +6,12 @@ of their probabilities, and the runs change only where the value passes the end 
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import zip_longest
 from math import ceil
+from typing import NamedTuple
 
 from verify.certified.arithmetic import Remembered
 from verify.certified.distributions import Beta, Gamma
@@ -26,7 +27,7 @@ from verify.families.tails import Tails
 
 # The lowest coverage visits both ends of every count's interval, as does any coverage if they may not rise with it.
 MAX_TRIALS = 10_000
-# Bits that suffice to order nearly all ends, and to rule out nearly every candidate for the lowest coverage.
+# Bits that suffice to order nearly all ends, and nearly all candidates for the lowest coverage.
 SCREENING_BITS = 64
 
 
@@ -132,6 +133,15 @@ class Piece:
     rises: bool
 
 
+class Stretch(NamedTuple):
+    """A part of the range. Only these counts may have an end in it; `changes` gives the runs of the others."""
+
+    low: Fraction
+    high: Fraction
+    counts: Sequence[int]
+    changes: frozenset[int] = frozenset()
+
+
 class _Cut:
     """A value in the range, ordered by its ball where that is enough."""
 
@@ -144,10 +154,10 @@ class _Cut:
         return bool(self.ball < other.ball or (not self.ball > other.ball and compare(self.real, other.real) < 0))
 
 
-def pieces(procedure: Procedure) -> Iterator[Piece]:
-    """Cut the range at the ends of every interval, from left to right."""
-    start, top = _Cut(Exact(procedure.low)), _Cut(Exact(procedure.high))
-    counts = procedure.counts("the lowest coverage")
+def pieces(procedure: Procedure, stretch: Stretch | None = None) -> Iterator[Piece]:
+    """Cut the range, or a stretch of it, at the ends of every interval, from left to right."""
+    low, high, counts, held = stretch or Stretch(procedure.low, procedure.high, procedure.counts("the lowest coverage"))
+    start, top = _Cut(Exact(low)), _Cut(Exact(high))
     cuts = [_Cut(end, x, bool(upper)) for x in counts for upper, end in enumerate(procedure.ends(x))]
     # Doubles put nearly all in order, which leaves about one proved comparison each.
     cuts.sort(key=lambda cut: float(cut.ball))
@@ -156,7 +166,7 @@ def pieces(procedure: Procedure) -> Iterator[Piece]:
         if not groups or groups[-1][0] < cut:
             groups.append([])
         groups[-1].append(cut)
-    changes, drops = procedure.changes_beyond(), True
+    changes, drops = procedure.changes_beyond() ^ held, True
     for equal in groups:
         if start < equal[0]:
             are_upper = [cut.upper for cut in equal]

@@ -59,7 +59,7 @@ def _checked(job: Job, path: Path) -> CheckedFile:
         file.seek(0)
         tables = read_tables(read_grids(file, path.name, job.encoding, job.sheet), job.options)
     report = Report(path.name, tables, job.digits, record, VERDICTS if job.as_json else FINDINGS)
-    for row in check_tables(tables, job.digits, 1, shows_all=job.as_json):
+    for row in check_tables(tables, job.digits, 1, shows_all=job.as_json, as_text=True):
         report.add(row)
     if not report.summary.total:
         raise NothingToCheck("no row states a result")

@@ -6,7 +6,7 @@ import numpy as np
 
 from verify.certified.arrays.balls import Array, Balls
 from verify.certified.arrays.functions import log
-from verify.certified.arrays.tails import beta_tail, gamma_tail
+from verify.certified.arrays.tails import beta_at, gamma_at
 
 # About one value in 500 is then too near a rounding boundary.
 BITS = 64
@@ -38,11 +38,11 @@ def _tails(family: str, upper: bool, x: Array, *parameters: Array) -> Balls:
 
 
 def _beta(upper: bool, x: Balls, a: Balls, b: Balls) -> Balls:
-    return beta_tail(a, b, x, 1 - x, upper, BITS)
+    return beta_at(a, b, x, 1 - x).tail(upper, BITS)
 
 
 def _gamma(upper: bool, x: Balls, a: Balls) -> Balls:
-    return gamma_tail(a, x, upper, BITS)
+    return gamma_at(a, x).tail(upper, BITS)
 
 
 def _chi_square(upper: bool, x: Balls, df: Balls) -> Balls:
@@ -52,7 +52,7 @@ def _chi_square(upper: bool, x: Balls, df: Balls) -> Balls:
 def _f(upper: bool, x: Balls, d1: Balls, d2: Balls) -> Balls:
     weight = d1 * x
     total = weight + d2
-    return beta_tail(d1 * 0.5, d2 * 0.5, weight / total, d2 / total, upper, BITS)
+    return beta_at(d1 * 0.5, d2 * 0.5, weight / total, d2 / total).tail(upper, BITS)
 
 
 def _normal(upper: bool, x: Balls) -> Balls:

@@ -86,16 +86,30 @@ class Printed(NamedTuple):
         assert self.units is not None
         if self.relation:
             return (None, self.value / scale) if self.relation == "<" else (self.value / scale, None)
-        # Scientific notation keeps the digits of any number, however small, so 0.00e+00 stands only for 0.
-        half = 0 if self.is_double or (self.scientific and not self.units) else 1
-        above, below = scale.denominator * 10 ** max(-self.places, 0), 2 * scale.numerator * 10 ** max(self.places, 0)
-        least, most = Fraction((2 * self.units - half) * above, below), Fraction((2 * self.units + half) * above, below)
+        first, last, below = self._rounded_from(scale)
+        least, most = Fraction(first, below), Fraction(last, below)
         if self.slack:
             least, most = least - Fraction(self.slack) / scale, most + Fraction(self.slack) / scale
         if tolerance := max(self.tolerance or 0, DOUBLE_TOLERANCE if self.is_double else 0):
             nearer, farther = (self.value / scale / (1 + error) for error in (tolerance, -tolerance))
             return min(least, nearer, farther), max(most, nearer, farther)
         return least, most
+
+    def rough_window(self, scale: Fraction) -> tuple[float, float]:
+        """The nearest double to each edge of the window. Raises OverflowError."""
+        if self.relation or self.slack or self.tolerance or self.is_double:
+            least, most = self.window(scale)
+            return -inf if least is None else float(least), inf if most is None else float(most)
+        first, last, below = self._rounded_from(scale)
+        return first / below, last / below
+
+    def _rounded_from(self, scale: Fraction | int) -> tuple[int, int, int]:
+        """The window that rounding alone leaves: two numerators, and their denominator."""
+        assert self.units is not None
+        # Scientific notation keeps the digits of any number, however small, so 0.00e+00 stands only for 0.
+        half = 0 if self.is_double or (self.scientific and not self.units) else 1
+        above, below = scale.denominator * 10 ** max(-self.places, 0), 2 * scale.numerator * 10 ** max(self.places, 0)
+        return (2 * self.units - half) * above, (2 * self.units + half) * above, below
 
     def gap(self, truth: float) -> float:
         """In doubles, by how many units in the last place the truth is above this number. It decides nothing."""

@@ -15,6 +15,16 @@ class Cause(NamedTuple):
     text: str
 
 
+class Written(NamedTuple):
+    """Stands for a `Certified` on its way to a report, which needs only its text. A recipe is slow to pickle."""
+
+    text: str
+    digits: int
+
+    def __str__(self) -> str:
+        return self.text
+
+
 @dataclass(frozen=True)
 class End:
     """One end of an interval, or its estimate. `value` is the truth in the table's own unit, such as percent."""

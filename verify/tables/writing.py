@@ -17,7 +17,7 @@ from verify.certified.value import Certified
 from verify.tables.checking.running import CheckedRow
 from verify.tables.formats.grid import MAX_COLUMNS, MAX_ROWS, Formatted, Spanned, Unreadable, as_text, stored
 from verify.tables.layout.sections import TableLine
-from verify.tables.results import RowResult
+from verify.tables.results import RowResult, Written
 from verify.tables.table import SENTENCE_HEADINGS, Table
 
 SUFFIXES = (".csv", ".tsv", ".xlsx")
@@ -212,7 +212,7 @@ def _unused(names: list[str], taken: set[str]) -> list[str]:
 
 def _csv_text(cell: object, table: Table, is_result: bool) -> str:
     """A printed result is written as it is shown, and any other number of a workbook in full."""
-    if isinstance(cell, Certified):
+    if isinstance(cell, Certified | Written):
         return str(cell).replace(".", table.decimal_mark or ".")
     text = as_text(cell)
     if isinstance(cell, Formatted):
@@ -293,9 +293,10 @@ def _as_number(cell: object, table: Table) -> object:
 
 
 def _workbook_value(cell: object, line: int) -> Any:
-    if isinstance(cell, Certified):
-        fits_in_a_double = cell.digits <= sys.float_info.dig and (not cell or 1e-300 < abs(float(cell)) < 1e300)
-        return float(str(cell)) if fits_in_a_double else str(cell)
+    if isinstance(cell, Certified | Written):
+        text = str(cell)
+        fits_in_a_double = cell.digits <= sys.float_info.dig and (text == "0" or 1e-300 < abs(float(text)) < 1e300)
+        return float(text) if fits_in_a_double else text
     value = stored(cell)
     if not isinstance(value, str):
         return value

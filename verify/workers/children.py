@@ -5,7 +5,6 @@ runs the caller's main module again, so it is safe from a thread, a notebook, or
 """
 
 import faulthandler
-import gc
 import os
 import pickle
 import queue
@@ -24,6 +23,7 @@ from importlib import import_module
 from typing import IO, Any, Self, cast
 
 from verify.certified.errors import InputError
+from verify.workers.garbage import collect_seldom
 
 Task = Callable[[], Iterable[Any]]
 
@@ -33,8 +33,6 @@ GRACE_SECONDS = 1.0
 POLL_SECONDS = 0.1
 # Children run this many messages ahead of their reader, and then wait.
 BACKLOG = 4
-# Proofs make many small terms and few cycles. Collecting this seldom saves a seventh of their time.
-YOUNGEST_OBJECTS = 100_000
 
 
 @dataclass(frozen=True)
@@ -207,7 +205,7 @@ def _listen(requests: queue.SimpleQueue[bytes]) -> None:
 
 def serve() -> None:
     """The child's side: read each task, and send back what it yields."""
-    gc.set_threshold(YOUNGEST_OBJECTS)
+    collect_seldom()
     channel = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
     requests = queue.SimpleQueue[bytes]()

@@ -12,6 +12,7 @@ from typing import TypeVar
 
 from verify.certified.errors import InputError
 from verify.certified.inputs import Number, count
+from verify.workers.garbage import collect_seldom
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -106,7 +107,7 @@ def _in_workers(function: Callable[[Item], Result], items: Iterator[Item], jobs:
 
     source = readable()
     batches = next_round()
-    parallel = Parallel(jobs, return_as="generator", batch_size=1, initializer=_watch_parent, initargs=(os.getpid(),))
+    parallel = Parallel(jobs, return_as="generator", batch_size=1, initializer=_start_worker, initargs=(os.getpid(),))
     with ExitStack() as stack:
         with _starting_processes():
             stack.enter_context(parallel)
@@ -161,6 +162,11 @@ def _starting_processes() -> Iterator[None]:
             mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
             undo.callback(signal.pthread_sigmask, signal.SIG_SETMASK, mask)
         yield
+
+
+def _start_worker(parent: int) -> None:
+    collect_seldom()
+    _watch_parent(parent)
 
 
 def _watch_parent(parent: int) -> None:

@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 from flint import arb
 
-from verify.certified.arrays import continued_fraction, functions
+from verify.certified.arrays import continued_fraction, functions, quantiles
 from verify.certified.arrays.balls import Balls
-from verify.certified.arrays.tails import beta_tail, gamma_tail
+from verify.certified.arrays.tails import beta_at, gamma_at
 from verify.certified.distributions import Beta, Gamma
 from verify.certified.precision import ball, working_precision
 
@@ -83,6 +83,29 @@ def test_functions_hold_the_truth(draw, radius):
         assert (logarithm.radius[100:] < 2.0**-70).all()
 
 
+@pytest.mark.parametrize("radius", [0, 1e-20, 0.3, 0.9])
+def test_roots_and_extremes_hold_the_truth(draw, radius):
+    x = pairs(draw, 10 ** draw.uniform(-200, 200, 200), radius)
+    assert count_held(functions.sqrt(x), [ball(edge).sqrt() for edge in edges(draw, x)]) == 200
+    assert radius or (functions.sqrt(x).radius < 1e-28 * np.sqrt(x.high)).all()
+    a, b = (pairs(draw, draw.choice([-1.0, 1.0, 1.5], 200), 2 * radius) for _ in range(2))
+    both = list(zip(edges(draw, a), edges(draw, b), strict=True))
+    for function, pick in (functions.minimum, min), (functions.maximum, max):
+        assert count_held(function(a, b), [ball(pick(pair)) for pair in both]) == 200
+    assert list(each(functions.sqrt(Balls(np.array([0, -1, 1.0]), 0.0, np.array([0, 0, 1.1]))))) == [None] * 3
+
+
+@pytest.mark.parametrize("radius", [0, 1e-16, 3])
+def test_a_ball_is_within_its_bounds_and_its_copy_in_arb(draw, radius):
+    x = pairs(draw, draw.normal(0, 1, 200) * 10 ** draw.uniform(-300, 300, 200), radius)
+    for low, high, copy, edge in zip(*x.bounds(), x.in_arb(), edges(draw, x), strict=True):
+        assert Fraction(low) <= edge <= Fraction(high)
+        assert copy.contains(ball(edge))
+    nothing = Balls(np.array([math.inf, 1, 1]), np.array([0, math.nan, 0]), np.array([0, 0, math.inf]))
+    assert np.isnan(nothing.bounds()).all()
+    assert nothing.in_arb() == [None] * 3
+
+
 def test_functions_say_nothing_outside_their_range():
     assert list(each(functions.exp(Balls(np.array([602, 1e300, math.inf, math.nan]))))) == [None] * 4
     assert list(each(functions.log(Balls(np.array([0, -1, 1e-300, math.inf, math.nan]))))) == [None] * 5
@@ -103,11 +126,11 @@ def tails_and_truths(draw, family, shape_exponents, bits, count=250):
     upper, distance = draw.random(count) < 0.5, draw.normal(0, draw.choice([0.01, 1, 6], count))
     if family == "beta":
         t = np.clip(1 / (1 + b / a * np.exp(distance * np.minimum(np.sqrt(1 / a + 1 / b), 3))), 1e-99, 1 - 2**-53)
-        found = beta_tail(Balls(a), Balls(b), Balls(t), 1 - Balls(t), upper, bits)
+        found = beta_at(Balls(a), Balls(b), Balls(t), 1 - Balls(t)).tail(upper, bits)
         distributions = [Beta(Fraction(first), Fraction(second)) for first, second in zip(a, b, strict=True)]
     else:
         t = a * np.exp(distance * np.minimum(a**-0.5, 3))
-        found, distributions = gamma_tail(Balls(a), Balls(t), upper, bits), [Gamma(Fraction(shape)) for shape in a]
+        found, distributions = gamma_at(Balls(a), Balls(t)).tail(upper, bits), [Gamma(Fraction(shape)) for shape in a]
     cases = zip(distributions, t, upper.tolist(), strict=True)
     return found, [distribution.tail(Fraction(point), side) for distribution, point, side in cases]
 
@@ -143,7 +166,7 @@ def test_any_depths_give_balls_that_hold_the_truth(draw, monkeypatch, family, de
 def test_a_tail_allows_for_the_radii_of_its_arguments(draw, radius):
     a, t = (pairs(draw, draw.uniform(1, 30, 200), radius) for _ in range(2))
     truths = [ball(x).gamma_lower(ball(s), regularized=1) for s, x in zip(edges(draw, a), edges(draw, t), strict=True)]
-    assert count_held(gamma_tail(a, t, False, 64), truths) > 190 or radius > 1e-16
+    assert count_held(gamma_at(a, t).tail(False, 64), truths) > 190 or radius > 1e-16
 
 
 @pytest.mark.parametrize("loose", range(3))
@@ -152,6 +175,36 @@ def test_the_steps_in_doubles_refuse_arguments_that_are_wider_than_their_roundin
     local[loose].radius[1] = 1e-13
     found = each(continued_fraction.tail_ratio(*local, np.full(2, 30)))
     assert [known is not None for known in found] == [True, False]
+
+
+def quantiles_and_truths(draw, family, shape_exponents, bits, count=120):
+    a, b = 10 ** draw.uniform(*shape_exponents, (2, count))
+    a[::3], b[::5] = np.ceil(a[::3]), np.ceil(b[::5])
+    upper, level = draw.random(count) < 0.5, draw.choice([0.5, 0.4999, 0.025, 1e-4, 1e-30], count)
+    if family == "beta":
+        found = quantiles.beta_quantile(Balls(a), Balls(b), Balls(level), upper, bits)
+        distributions = [Beta(Fraction(first), Fraction(second)) for first, second in zip(a, b, strict=True)]
+    else:
+        found = quantiles.gamma_quantile(Balls(a), Balls(level), upper, bits)
+        distributions = [Gamma(Fraction(shape)) for shape in a]
+    cases = zip(distributions, level, upper.tolist(), strict=True)
+    return found, [distribution.quantile(Fraction(tail), side).ball(200) for distribution, tail, side in cases]
+
+
+@pytest.mark.parametrize("family", ["beta", "gamma"])
+@pytest.mark.parametrize(("shape_exponents", "least_tight"), [((0, 4), 0.7), ((-1.9, 1), 0.1), ((3, 12), 0.1)])
+def test_quantiles_hold_the_truth(draw, family, shape_exponents, least_tight):
+    found, truths = quantiles_and_truths(draw, family, shape_exponents, 74)
+    assert count_held(found, truths) > 60
+    assert (found.radius < 2.0**-70 * found.high).mean() > least_tight
+
+
+@pytest.mark.parametrize("family", ["beta", "gamma"])
+@pytest.mark.parametrize(("error", "least_known"), [(1e-3, 100), (0.05, 5), (3, 0)])
+def test_from_a_poor_seed_the_bound_on_the_cubic_holds_the_truth(draw, monkeypatch, family, error, least_known):
+    exact = quantiles.rough_offset
+    monkeypatch.setattr(quantiles, "rough_offset", lambda a, *rest: exact(a, *rest) + draw.normal(0, error / a**0.5))
+    assert count_held(*quantiles_and_truths(draw, family, (0, 2), 74)) >= least_known
 
 
 def test_a_constant_is_held():

@@ -19,7 +19,7 @@ def save(content, path):
 
 def checked(content, name="table.csv", **options):
     with tempfile.TemporaryDirectory() as folder:
-        return check(save(content, Path(folder) / name), digits=6, **options)
+        return check(save(content, Path(folder) / name), **({"digits": 6} | options))
 
 
 def results(content, name="table.csv", **options):

@@ -1,12 +1,16 @@
 """A long table is read from a sample and proved in bulk, and neither may change a verdict."""
 
 import random
+from itertools import product
 
 import pytest
 from scipy import stats
 
 from tests.verify.tables.saving import results
-from verify.tables.checking import bulk, running
+from verify import Binomial
+from verify.certified.value import certify
+from verify.families.methods import arrays
+from verify.tables.checking import columns, running
 from verify.tables.layout import sections
 
 
@@ -35,17 +39,43 @@ def table(family, rows=150):
 @pytest.mark.parametrize("family", ["binomial", "poisson"])
 def test_the_bulk_proof_takes_most_right_rows_and_no_wrong_one(family, monkeypatch):
     text, wrong = table(family)
-    proved, original = [], bulk.have_right_ends
+    proved, original = [], columns.right_ends
     monkeypatch.setattr(sections, "SHORT_ROWS", 10)
-    monkeypatch.setattr(bulk, "have_right_ends", lambda entries: proved.extend(found := original(entries)) or found)
+    monkeypatch.setattr(columns, "right_ends", lambda *a, **k: proved.extend(found := original(*a, **k)) or found)
     found = results(text, jobs=1, per=1)
     assert [result.row for result in found if result.verdict != "ok"] == wrong
     assert not any(proved[row - 1] for row in wrong)
-    assert sum(proved) > 100
+    assert sum(map(bool, proved)) > 100
+
+
+@pytest.mark.parametrize("method", ["exact", "jeffreys", "wilson", "wald"])
+@pytest.mark.parametrize("places", [None, 3, 15])
+def test_values_from_the_arrays_are_those_of_single_intervals(method, places, monkeypatch):
+    monkeypatch.setattr(sections, "SHORT_ROWS", 10)
+    draw = random.Random(method)
+    samples = [Binomial(draw.randint(0, n), n) for n in draw.choices([3, 40, 900, 70_000], k=40)]
+    truths = [[100 * end for end in sample.interval(method, digits=15)] for sample in samples]
+    printed = [[f"{float(end):.{places}f}" if places else "" for end in ends] for ends in truths]
+    lines = [",".join(map(str, [*one.observed, *ends])) for one, ends in zip(samples, printed, strict=True)]
+    found = results("\n".join(["x,n,lower,upper", *lines]), jobs=1, method=method, per=100, digits=15)
+    for result, ends in zip(found, truths, strict=True):
+        assert result.verdict == ("ok" if places else "filled")
+        for value, truth in zip((result.low.value, result.high.value), ends, strict=True):
+            assert str(value) == str(certify(truth.recipe, value.digits))
+
+
+def test_an_end_within_a_rounding_of_its_window_is_left_to_the_balls(monkeypatch):
+    """The lower end for 1 of 1 is its tail, which is put a hair's breadth to each side of 0.025."""
+    monkeypatch.setattr(sections, "SHORT_ROWS", 1)
+    monkeypatch.setattr(arrays, "FEWEST_QUANTILES", 0)
+    cases = product(["0.949999999999999", "0.950000000000001"], ["0.02", "0.03"])
+    found = results("x,n,method,level,lower\n" + "".join(f"1,1,exact,{level},{end}\n" for level, end in cases))
+    assert [result.verdict for result in found] == ["mismatch", "ok", "ok", "mismatch"]
 
 
 def test_a_tie_is_left_to_the_balls(monkeypatch):
     monkeypatch.setattr(sections, "SHORT_ROWS", 1)
+    monkeypatch.setattr(arrays, "FEWEST_QUANTILES", 0)
     found = results("x,n,method,lower\n1,1,exact,0.02\n1,1,exact,0.03\n1,1,exact,0.04\n")
     assert [result.verdict for result in found] == ["ok", "ok", "mismatch"]
 

@@ -6,11 +6,14 @@ callers silence NumPy's warnings. Only IEEE's four operations are trusted, each 
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 import numpy as np
 from flint import arb
+
+from verify.certified.precision import working_precision
 
 Array: TypeAlias = Any
 
@@ -23,6 +26,8 @@ OUTWARD = 1 + 2.0**-46
 UNDERFLOW = 2.0**-960
 # Veltkamp's factor, which cuts a double into two halves of 26 bits.
 _SPLITTER = 2.0**27 + 1
+# Arb's precision for a number that is to fill a pair.
+CONSTANT_BITS = 160
 
 
 @dataclass(slots=True)
@@ -35,7 +40,7 @@ class Balls:
 
     @staticmethod
     def around(value: arb) -> Balls:
-        """Call it at a working precision well above a pair's 106 bits."""
+        """It is tight at a working precision of CONSTANT_BITS."""
         high = float(value)
         high, low = _two_sum(high, float(value - high))
         return Balls(high, low, float((value - high - low).abs_upper()) * OUTWARD + UNDERFLOW)
@@ -44,6 +49,10 @@ class Balls:
     def between(lower: Array, upper: Array) -> Balls:
         middle = (lower + upper) / 2
         return Balls(middle, 0.0, np.maximum(upper - middle, middle - lower) * OUTWARD)
+
+    @staticmethod
+    def unknown(count: int) -> Balls:
+        return Balls(np.full(count, np.nan))
 
     def __getitem__(self, places: Array) -> Balls:
         return Balls(*(part[places] if np.ndim(part) else part for part in self._parts()))
@@ -93,6 +102,27 @@ class Balls:
         least = np.where(least > other.radius, least, np.nan)
         size = abs(high) + UNDERFLOW
         return _normalised(high, low, size * ROUNDING + (self.radius + size * other.radius + UNDERFLOW) / least)
+
+    def __rtruediv__(self, other: float) -> Balls:
+        return _as_balls(other) / self
+
+    def __abs__(self) -> Balls:
+        return (-self).where(self.high < 0, self)
+
+    __radd__, __rmul__ = __add__, __mul__
+
+    def bounds(self) -> tuple[Array, Array]:
+        """A double on each side, or NaNs."""
+        reach = np.where(np.isfinite(self.high + self.low + self.radius), abs(self.low) + self.radius, np.nan) * OUTWARD
+        return np.nextafter(self.high - reach, -np.inf), np.nextafter(self.high + reach, np.inf)
+
+    def in_arb(self) -> list[arb | None]:
+        """Each ball, or None where it says nothing."""
+        parts = zip(*(part.tolist() for part in np.broadcast_arrays(*self._parts())), strict=True)
+        with working_precision(CONSTANT_BITS):
+            return [
+                arb(high, radius) + low if math.isfinite(high + low + radius) else None for high, low, radius in parts
+            ]
 
     def size(self) -> Array:
         """An upper bound on the absolute value."""

@@ -37,7 +37,7 @@ def tail_ratio(alpha: Balls, beta: Balls, x: Balls, bits: Array) -> Balls:
     for start, stop in stretches:
         if len(at := np.flatnonzero(start < pair_depth)):
             t = t.replaced(at, _pair_steps(range(start, stop), first[at], beta[at], x[at], t[at]))
-    return Balls(1.0) / t
+    return 1 / t
 
 
 def _interval_steps(steps: range, first: Array, beta: Array, x: Array, lower: Array, upper: Array) -> tuple[Array, ...]:

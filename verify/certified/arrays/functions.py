@@ -1,11 +1,11 @@
-"""exp, log and the gamma function of arrays of balls. NumPy's own functions only propose."""
+"""Functions of arrays of balls. NumPy's own functions only propose."""
 
 import math
 
 import numpy as np
 from flint import arb, fmpq
 
-from verify.certified.arrays.balls import OUTWARD, UNDERFLOW, UNIT, Array, Balls
+from verify.certified.arrays.balls import CONSTANT_BITS, OUTWARD, UNDERFLOW, UNIT, Array, Balls
 from verify.certified.precision import working_precision
 
 # exp takes out a whole number of steps of log(2) / 1024, which leaves at most 0.00034.
@@ -14,9 +14,8 @@ STEPS, MOST_LEFT = 1024, 2.0**-11
 MOST_EXPONENT, LEAST_POWER = 600, 2.0**-865
 # From about here on, ten terms of Stirling's series are good to 2**-70.
 STIRLING_FROM = 16
-_CONSTANT_BITS = 160
 
-with working_precision(_CONSTANT_BITS):
+with working_precision(CONSTANT_BITS):
     _STEP = Balls.around(arb.const_log2() / STEPS)
     _TWELFTH = Balls.around(arb(1) / 12)
     _STIRLING_CONSTANT = Balls.around((2 * arb.pi()).log() / 2)
@@ -46,6 +45,23 @@ def log(x: Balls) -> Balls:
     return guess + Balls(miss.high, miss.low, (miss.radius + size * size) * OUTWARD).only_where(size <= 0.5)
 
 
+def sqrt(x: Balls) -> Balls:
+    """For any guess g > 0, and Newton's step q from it, the root is within 2 q**2 / g of g + q."""
+    guess = Balls(np.sqrt(x.high))
+    step = (x - guess * guess) / guess * 0.5
+    error = (2 * step * (step / guess)).size()
+    is_valid = x.is_positive() & guess.is_positive()
+    return guess + Balls(step.high, step.low, (step.radius + error) * OUTWARD).only_where(is_valid)
+
+
+def minimum(a: Balls, b: Balls | float) -> Balls:
+    return (a + b - abs(a - b)) * 0.5
+
+
+def maximum(a: Balls, b: Balls | float) -> Balls:
+    return -minimum(-a, -b)
+
+
 def gamma(z: Balls) -> tuple[Balls, Balls]:
     """(g, d), where the gamma function of a positive z is exp(g) / d. One element stands for many that are the same."""
     if z.is_uniform():
@@ -58,7 +74,7 @@ def gamma(z: Balls) -> tuple[Balls, Balls]:
         for k in range(1, STIRLING_FROM // 2):
             product *= outer + k * (last - k)
         z, divisor = z.replaced(small, z[small] + STIRLING_FROM), divisor.replaced(small, product)
-    inverse = Balls(1.0) / z
+    inverse = 1 / z
     square = inverse * inverse
     rest = Balls(_polynomial(_STIRLING_TERMS, square.high), 0.0, UNIT / 64 + square.radius)
     series = (rest.only_where(square.size() <= 1 / 250) * square + _TWELFTH) * inverse

@@ -1,5 +1,7 @@
 """Tails of many Beta and Gamma distributions. Outside the support, or without positive shapes, a ball says nothing."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from verify.certified.arrays.balls import Array, Balls
@@ -12,26 +14,36 @@ SLOW_ALPHA = 4
 CANCELLED_BITS = 9
 
 
-def beta_tail(a: Balls, b: Balls, t: Balls, rest: Balls, upper: Array, bits: int) -> Balls:
-    """`rest` holds 1 - t, which the caller may know better than a subtraction would. It aims at so many bits."""
+class Points(NamedTuple):
+    """The density of the log-odds at each point, and the local density there."""
+
+    density: Balls
+    alpha: Balls
+    beta: Balls
+    x: Balls
+    y: Balls
+
+    def tail(self, upper: Array, bits: int) -> Balls:
+        """It aims at so many bits. Either tail's fraction is right; one is quicker."""
+        density, alpha, beta, x, y = self
+        is_mirrored: Array = alpha.high < beta.high
+        is_slow = np.where(is_mirrored, y.high > 0.5, x.high > 0.5) & (np.maximum(alpha.high, beta.high) < SLOW_ALPHA)
+        is_mirrored ^= is_slow
+        is_asked = is_mirrored == upper
+        local = beta.where(is_mirrored, alpha), alpha.where(is_mirrored, beta), y.where(is_mirrored, x)
+        tail = density * tail_ratio(*local, bits + CANCELLED_BITS * (is_slow & ~is_asked))
+        return tail.where(is_asked, 1 - tail)
+
+
+def beta_at(a: Balls, b: Balls, t: Balls, rest: Balls) -> Points:
+    """`rest` holds 1 - t, which the caller may know better than a subtraction would."""
     (log_a, under_a), (log_b, under_b), (log_sum, under_sum) = gamma(a), gamma(b), gamma(a + b)
     density = exp(a * log(t) + b * log(rest) + (log_sum - log_a - log_b)) * (under_a * under_b / under_sum)
     is_inside = a.is_positive() & b.is_positive() & t.is_positive() & rest.is_positive()
-    return _tail(density, a * rest, b * t, t, rest, upper, bits).only_where(is_inside)
+    return Points(density.only_where(is_inside), a * rest, b * t, t, rest)
 
 
-def gamma_tail(a: Balls, t: Balls, upper: Array, bits: int) -> Balls:
+def gamma_at(a: Balls, t: Balls) -> Points:
     log_a, under_a = gamma(a)
     density = exp(a * log(t) - t - log_a) * under_a
-    return _tail(density, a, t, Balls(0.0), Balls(1.0), upper, bits).only_where(a.is_positive() & t.is_positive())
-
-
-def _tail(density: Balls, alpha: Balls, beta: Balls, x: Balls, y: Balls, upper: Array, bits: int) -> Balls:
-    """From the density of the log-odds, and the local density. Either tail's fraction is right; one is quicker."""
-    is_mirrored: Array = alpha.high < beta.high
-    is_slow = np.where(is_mirrored, y.high > 0.5, x.high > 0.5) & (np.maximum(alpha.high, beta.high) < SLOW_ALPHA)
-    is_mirrored ^= is_slow
-    is_asked = is_mirrored == upper
-    local = beta.where(is_mirrored, alpha), alpha.where(is_mirrored, beta), y.where(is_mirrored, x)
-    tail = density * tail_ratio(*local, bits + CANCELLED_BITS * (is_slow & ~is_asked))
-    return tail.where(is_asked, 1 - tail)
+    return Points(density.only_where(a.is_positive() & t.is_positive()), a, t, Balls(0.0), Balls(1.0))

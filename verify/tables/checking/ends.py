@@ -2,6 +2,7 @@
 
 from decimal import Decimal
 from fractions import Fraction
+from typing import Any
 
 from flint import arb
 
@@ -12,7 +13,7 @@ from verify.certified.value import certify
 from verify.tables.layout.cells import read_printed
 from verify.tables.matching import side_of
 from verify.tables.printed import Printed
-from verify.tables.results import End
+from verify.tables.results import End, Written
 
 # The truth is given to at least this many more digits than were printed.
 EXTRA_DIGITS = 3
@@ -28,13 +29,22 @@ def check_number(printed: str, truth: Real, digits: int = 30) -> End:
 
 
 def judged_end(
-    printed: Printed | None, truth: Real, ok: bool | None, digits: int, cell: tuple[int, int] | None = None
+    printed: Printed | None,
+    truth: Real,
+    ok: bool | None,
+    digits: int,
+    cell: tuple[int, int] | None = None,
+    enclosure: arb | None = None,
+    *,
+    as_text: bool = False,
 ) -> End:
+    """`enclosure`, if given, is known to hold the truth."""
+    value = certify(truth, printed.digits + EXTRA_DIGITS if printed and printed.digits > digits else digits, enclosure)
+    kept: Any = Written(str(value), value.digits) if as_text else value
     if printed is None:
-        return End(value=certify(truth, digits))
-    value = certify(truth, printed.digits + EXTRA_DIGITS if printed.digits > digits else digits)
+        return End(value=kept)
     difference = relative_difference(printed, value.enclosure) if printed.is_double or printed.tolerance else None
-    return End(printed.text, value, ok, correction(printed, truth) if ok is False else None, difference, cell)
+    return End(printed.text, kept, ok, correction(printed, truth) if ok is False else None, difference, cell)
 
 
 def scaled(truth: Real, scale: Fraction) -> Real:

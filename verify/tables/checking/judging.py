@@ -5,8 +5,11 @@ from fractions import Fraction
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
+from flint import arb
+
 from verify.certified.errors import InputError, Undecided
 from verify.certified.inputs import exact_text
+from verify.families import Ends
 from verify.tables.checking.diagnosis import diagnose, fitting_methods
 from verify.tables.checking.ends import correction, judged_end, scaled
 from verify.tables.checking.statistics import judge_test
@@ -21,47 +24,53 @@ _NO_END = End()
 _UNSHOWN = RowResult(0, None, "ok", "", "", {})
 
 
+class RightEnds(NamedTuple):
+    """An entry's true ends under its first recipe, which its printed ones are proved to match."""
+
+    truths: Ends
+    enclosures: Sequence[arb | None]  # In the table's own unit.
+    as_text: bool  # Whether their values are only to be written out.
+
+
 class _Finding(NamedTuple):
     """Where the truth lies for the estimate and each end, under a recipe, with the question moved within its leeway."""
 
     recipe: Recipe
     moved: Question
     sides: Sequence[int]
+    right: RightEnds | None = None
 
 
-def judge(entry: Entry, digits: int, *, is_shown: bool = True, has_right_ends: bool = False) -> RowResult:
-    """A right result that is not to be shown gets only its verdict, since its digits cost more than its proof.
-
-    `has_right_ends` says that they are already proved so, under the first recipe.
-    """
+def judge(entry: Entry, digits: int, *, is_shown: bool = True, right: RightEnds | None = None) -> RowResult:
+    """A right result that is not to be shown gets only its verdict, since its digits cost more than its proof."""
     if not isinstance(entry, TableEntry):
         return judge_test(entry, digits)
-    result = _by_counts(entry, digits, is_shown, has_right_ends)
+    result = _by_counts(entry, digits, is_shown, right)
     if result.verdict == "unchecked" and entry.is_ordered and (disorder := disorder_of(entry.printed)):
         ends = _printed_ends(entry, [False if part in disorder.parts else None for part in range(3)])
         return _result(entry, "mismatch", ends, diagnosis=disorder.text, causes=("order",))
     return result
 
 
-def _by_counts(entry: TableEntry, digits: int, is_shown: bool, has_right_ends: bool) -> RowResult:
+def _by_counts(entry: TableEntry, digits: int, is_shown: bool, right: RightEnds | None) -> RowResult:
     if entry.question is None:
         return _unjudged(entry, entry.verdict, entry.reason)
     try:
-        return _judged(entry, entry.question, digits, is_shown, has_right_ends)
+        return _judged(entry, entry.question, digits, is_shown, right)
     except InputError as error:
         return _unjudged(entry, "unchecked" if entry.reason else "invalid", str(error))
     except Undecided as error:
         return _unjudged(entry, "undecided", str(error))
 
 
-def _judged(entry: TableEntry, question: Question, digits: int, is_shown: bool, has_right_ends: bool) -> RowResult:
+def _judged(entry: TableEntry, question: Question, digits: int, is_shown: bool, right: RightEnds | None) -> RowResult:
     is_refused = entry.verdict == "unchecked"
     if is_refused:
         question = question._replace(low=None, high=None)
-    recipe, moved, sides = finding = _find(entry, question, has_right_ends)
+    recipe, moved, sides, _ = finding = _find(entry, question, right)
     if sides[0] and entry.spares_estimate:
         question = question._replace(estimate=None)
-        recipe, moved, sides = finding = _find(entry, question, has_right_ends)
+        recipe, moved, sides, _ = finding = _find(entry, question, right)
     is_wrong = any(sides)
     if entry.reason and is_wrong != is_refused and entry.verdict != "filled":
         return _unjudged(entry, "unchecked", entry.reason + (_suspicion(entry, finding) if is_wrong else ""))
@@ -104,19 +113,19 @@ def _suspicion(entry: TableEntry, finding: _Finding) -> str:
         if printed
     ]
     samples = " against ".join(" of ".join(entry.counts[at : at + 2]) for at in range(0, len(entry.counts), 2))
-    estimate, ends = right[: bool(question.estimate)], right[bool(question.estimate) :]
+    estimate, ends = (right[:1], right[1:]) if question.estimate else ([], right)
     text = " ".join([*estimate, *([f"({' to '.join(ends)}) by {recipe.method.name}"] if ends else [])])
     return f"; {samples} would give {text}"
 
 
-def _find(entry: TableEntry, question: Question, has_right_ends: bool) -> _Finding:
+def _find(entry: TableEntry, question: Question, right: RightEnds | None) -> _Finding:
     """By the first recipe whose ends are right, or else by the first."""
     recipes = entry.recipes
-    if has_right_ends and not (question.estimate and sides_of(question._replace(low=None, high=None), recipes[0])[0]):
-        return _Finding(recipes[0], question, (0, 0, 0))
+    if right and not (question.estimate and sides_of(question._replace(low=None, high=None), recipes[0])[0]):
+        return _Finding(recipes[0], question, (0, 0, 0), right)
     if entry.is_filled and question.leeway and question.has_interval:
-        recipe, _, (_, *sides) = _find(entry, question._replace(estimate=None, leeway=None), False)
-        _, moved, (side, _, _) = _find(entry, question._replace(low=None, high=None), False)
+        recipe, _, (_, *sides), _ = _find(entry, question._replace(estimate=None, leeway=None), None)
+        _, moved, (side, _, _), _ = _find(entry, question._replace(low=None, high=None), None)
         return _Finding(recipe, moved, (side, *sides))
     findings = []
     for recipe in recipes:
@@ -129,10 +138,16 @@ def _find(entry: TableEntry, question: Question, has_right_ends: bool) -> _Findi
 def _add_values(ends: list[End], finding: _Finding, question: Question, has_ends: bool, digits: int) -> None:
     question = as_solved(question, finding.recipe)
     estimate = finding.recipe.estimate(finding.moved) if question.estimate else None
-    truths = estimate, *(finding.recipe.ends(question) if has_ends else (None, None))
+    low, high = finding.right.truths if finding.right else finding.recipe.ends(question) if has_ends else (None, None)
+    truths = estimate, low, high
+    enclosures = None, *(finding.right.enclosures if finding.right else (None, None))
+    as_text = bool(finding.right and finding.right.as_text)
     for part, ((printed, scale), truth) in enumerate(zip(question.printed, truths, strict=True)):
         if truth is not None:
-            ends[part] = judged_end(printed, scaled(truth, scale), ends[part].ok, digits, ends[part].cell)
+            end = ends[part]
+            ends[part] = judged_end(
+                printed, scaled(truth, scale), end.ok, digits, end.cell, enclosures[part], as_text=as_text
+            )
 
 
 @lru_cache(maxsize=64)

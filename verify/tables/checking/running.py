@@ -3,7 +3,7 @@
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 from verify.tables.checking.judging import judge
@@ -36,10 +36,13 @@ class _Batch(NamedTuple):
 
 
 def check_tables(
-    tables: Iterable[Table], digits: int, jobs: int | None, *, shows_all: bool = True
+    tables: Iterable[Table], digits: int, jobs: int | None, *, shows_all: bool = True, as_text: bool = False
 ) -> Generator[CheckedRow, None, None]:
+    """With `as_text`, the values in a long table may be only `Written`."""
     is_long = isinstance(tables, Sequence) and sum(table.section.length for table in tables) >= ROWS_FOR_WORKERS
-    with closing(ordered_map(partial(_check, digits, shows_all), _batches(tables), jobs, at_once=is_long)) as batches:
+    with closing(
+        ordered_map(partial(_check, digits, shows_all, as_text), _batches(tables), jobs, at_once=is_long)
+    ) as batches:
         for rows in batches:
             yield from rows
 
@@ -54,18 +57,18 @@ def _batches(tables: Iterable[Table]) -> Iterator[_Batch]:
                 yield _Batch(table.name, table.plan, some)
 
 
-def _check(digits: int, shows_all: bool, batch: _Batch) -> list[CheckedRow]:
+def _check(digits: int, shows_all: bool, as_text: bool, batch: _Batch) -> list[CheckedRow]:
     judged = partial(judge, digits=digits, is_shown=shows_all)
     if batch.plan is None:
         return [CheckedRow(batch.table, line, list(map(judged, entries))) for line, entries in batch.rows]
-    from verify.tables.checking.bulk import have_right_ends  # NumPy is slow to import.
+    from verify.tables.checking.columns import right_ends  # NumPy is slow to import.
 
     rows = list(map(batch.plan.sheet.read, batch.lines))
     read = [batch.plan.entries_of(row, is_weighed=False) for row in rows]
-    proved = iter(have_right_ends([entry for entries in read for entry in entries]))
+    proved = iter(right_ends(list(chain.from_iterable(read)), is_shown=shows_all, as_text=as_text))
     checked = []
     for row, entries in zip(rows, read, strict=True):
-        results = [judged(entry, has_right_ends=next(proved)) for entry in entries]
+        results = [judged(entry, right=next(proved)) for entry in entries]
         # Nothing is called wrong until it has been weighed.
         if any(result.verdict in ("mismatch", "invalid") for result in results):
             results = list(map(judged, batch.plan.entries_of(row, is_weighed=True)))
