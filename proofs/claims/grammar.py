@@ -1,12 +1,14 @@
 """The grammar of claim text: Python's, cut down to arithmetic, comparisons and the functions of the vocabulary."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import TypeVar
 
+from proofs.claims.chance import OPERATORS
 from proofs.claims.errors import ClaimError, Source
 from proofs.claims.expansion import naming_parameters, written_out
+from proofs.claims.laws import LAW_USAGE, LAWS
 from proofs.claims.limits import DEEPEST, TOO_DEEP, Budget
 from proofs.claims.names import CONSTANTS, Definition, Names, plain_name
 from proofs.claims.tokens import SLIPS, Token, exact_value, tokens
@@ -49,8 +51,10 @@ OTHER_INFINITIES = ("inf", "infinity", "infty")
 STRAY_WORDS = {
     **dict.fromkeys(("if", "for", "when", "where", "given", "implies"), "conditions go in the given conditions"),
     **dict.fromkeys(("is", "integer", "int"), "name whole-number variables under integers, as in --integers n,x"),
+    "~": "a distribution is a condition of its own, between commas, as in X ~ Binomial(n, p), Y ~ Poisson(m)",
     "in": "write a range as 0 <= t <= 1, and name whole-number variables under integers",
 }
+DECLARATION = re.compile(r"\w+\s*[~∼]")
 HIGHEST_DERIVATIVE = 6  # each order multiplies the size of the formula
 
 
@@ -85,13 +89,54 @@ class Reader:
         self.finish()
         return term
 
-    def conditions(self) -> list[Term]:
-        formulas = []
+    def conditions(self) -> Iterator[Term]:
+        """Those other than the distributions, which `declarations` has read."""
         while self.token.kind != "end":
-            formulas.append(self.formula())
+            if self.is_declaration():
+                self.skip_condition()
+                continue
+            yield self.formula()
             if not self.accept(","):
                 self.finish()
-        return formulas
+
+    def declarations(self) -> None:
+        """Take in each condition such as X ~ Binomial(n, p), which the others may need wherever it stands."""
+        while self.token.kind != "end":
+            if self.is_declaration():
+                self.declaration()
+            else:
+                self.skip_condition()
+
+    def is_declaration(self) -> bool:
+        return self.token.kind == "name" and bool(DECLARATION.match(self.source.text, self.token.position))
+
+    def skip_condition(self) -> None:
+        depth = 0
+        while self.token.kind != "end" and (depth or self.token.kind != ","):
+            depth += {"(": 1, ")": -1}.get(self.advance().kind, 0)
+        self.advance()
+
+    def declaration(self) -> None:
+        name, _, family = self.advance(), self.advance(), self.advance()
+        x = self.variable(name)
+        if family.text not in LAW_USAGE:
+            raise self.error(f"the distributions are {', '.join(LAWS)}", family)
+        usage = LAW_USAGE[family.text]
+        words = usage[len(family.text) + 1 : -1].split(", ")
+        bracket, args = self.expect("(", f"write {usage}"), list[Term]()
+        for word in words:
+            if args:
+                self.expect(",", f"write {usage}")
+            if self.token.kind == "keyword" and self.advance().text != word:
+                raise self.error(f"give the arguments in order, without names: {usage}", family)
+            args.append(self.real())
+        if self.token.kind == ",":
+            raise self.error(f"write {usage}")
+        self.close(bracket)
+        text = f"{family.text}({', '.join(map(str, args))})"
+        self.names.random = self.placed(name, self.names.random.declaring, x.name, LAWS[usage](*args), text)
+        if self.token.kind != "end":
+            self.expect(",", STRAY_WORDS["~"])
 
     def formula(self, least: int = OR) -> Term:
         start = self.token
@@ -186,6 +231,8 @@ class Reader:
             raise self.error(f"{text} is a constant; write {text}*(...) for a product", name)
         if text in self.names.defined:
             return self.expansion(name, self.names.defined[text])
+        if text in OPERATORS and (self.names.random.laws or text not in self.names.looks):
+            return self.average(name, text)
         if text not in BY_NAME:
             as_variable = re.search(rf"\b{re.escape(name.text)}\b(?!\s*\()", self.source.text)
             raise self.error(unknown_function(text, bool(as_variable) or text in self.names.looks), name)
@@ -208,6 +255,16 @@ class Reader:
             self.refuse_decimal_comma(commas)
         return self.built(name, call, record, args)
 
+    def average(self, name: Token, operator: str) -> Term:
+        """P, E or Var."""
+        self.placed(name, self.names.function, operator)
+        bracket, argument = self.advance(), self.formula() if operator == "P" else self.real()
+        if self.token.kind == ",":
+            raise self.error(f"write {OPERATORS[operator]}, with 'and' between comparisons that must all hold")
+        self.close(bracket)
+        self.names.averaged += argument.free & self.names.random.laws.keys()
+        return self.placed(name, lambda: self.budget.admit_whole(self.names.random.read(operator, argument)))
+
     def expansion(self, name: Token, own: Definition) -> Term:
         if not own.parameters:
             raise self.error(f"{own.name} takes no arguments; write {own.name}*(...) for a product", name)
@@ -218,7 +275,9 @@ class Reader:
         if len(args) != len(own.parameters):
             count = f"{len(args)} argument{'s' * (len(args) != 1)}"
             raise self.error(f"{own.name} cannot take {count}; write {own.usage}", name)
-        self.names.bound.update(args[own.parameters.index(each)].name for each in naming_parameters(own))
+        named = {args[own.parameters.index(each)].name for each in naming_parameters(own)}
+        self.names.bound |= named
+        self.names.swept |= named
         return self.written_out(name, own, args)
 
     def written_out(self, name: Token, own: Definition, args: list[Term]) -> Term:
@@ -244,6 +303,8 @@ class Reader:
         bracket = self.expect("(", advice) if len(record.sorts) == 3 else None
         x = self.variable(self.expect("name", advice))
         self.names.bound.add(x.name)
+        if record.op not in ("sum", "product"):
+            self.names.swept.add(x.name)
         if record.op == "diff":
             for _ in range(self.order()):
                 body = node("diff", function(x, body), x)

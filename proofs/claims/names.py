@@ -4,6 +4,7 @@ import unicodedata
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
+from proofs.claims.chance import RandomVariables
 from proofs.claims.errors import ClaimError, quoted
 from proofs.kernel.terms import Term
 
@@ -57,6 +58,9 @@ class Names:
         self.looks: dict[str, str] = {}  # likewise of their names, and of those that definitions bring in
         self.called: set[str] = set()
         self.bound: set[str] = set()
+        self.swept: set[str] = set()  # those of them that may pass through fractions
+        self.random = RandomVariables()
+        self.averaged: list[str] = []  # the random variables of each P, E and Var so far
 
     def variable(self, spelling: str) -> str:
         """The variable that this spelling names. Two names that look alike are never two, nor silently one."""

@@ -17,9 +17,10 @@ SIGN = r"===|=<|=>|<>|->|//|\*\*|[<>=!]=|\S"
 KEYWORD = r"(?:rate|scale|shape)\s*=(?![=<>])"
 TOKEN = re.compile(rf"(?P<number>{NUMBER})|(?P<keyword>{KEYWORD})|(?P<name>[^\W\d]\w*)|(?P<sign>{SIGN})")
 
-SIGNS = {"+", "-", "*", "/", "**", "(", ")", ",", "==", "!=", "<", "<=", ">", ">="}
+SIGNS = {"+", "-", "*", "/", "**", "(", ")", ",", "==", "!=", "<", "<=", ">", ">=", "~"}
 WORDS = {"and", "or", "not"}
 PASTED = {"≤": "<=", "⩽": "<=", "≥": ">=", "⩾": ">=", "≠": "!=", "−": "-", "–": "-", "×": "*", "·": "*", "⋅": "*"}
+PASTED |= {"∼": "~"}
 # Marks that come with a paste and show as nothing. Others of their class can show as a hyphen, or reorder the text.
 INVISIBLE = set("\u200b\u200c\u200d\u200e\u200f\u2060\u2061\ufeff")
 RAISED_POINT = re.compile(r"(?<=[0-9])[·⋅](?=[0-9])")
@@ -35,7 +36,7 @@ _SLIPS = {
     "!": "write factorial(n) for n!",
     "%": "write a percentage as a fraction, as in 0.95; there is no remainder operation",
     "& ;": "join conditions with a comma or with 'and'",
-    "|": "write abs(x) for an absolute value, and 'or' for a choice",
+    "|": "write abs(x) for an absolute value, 'or' for a choice, and P(A and B)/P(B) for P(A | B)",
     "[ ] { }": "use round brackets; write a range as 0 <= t <= 1",
     ".": "names have no dots: write exp(x), beta_cdf(t, a, b) and so on",
     "' \" `": "leave out the quotation marks",

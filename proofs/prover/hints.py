@@ -6,8 +6,10 @@ from dataclasses import dataclass, field, replace
 
 from proofs import registry
 from proofs.claims import ClaimError
+from proofs.claims.chance import RandomVariables
 from proofs.claims.errors import Source, quoted
 from proofs.claims.grammar import Reader
+from proofs.claims.knowledge import Knowledge
 from proofs.claims.limits import Budget
 from proofs.claims.names import Definition, Names
 from proofs.kernel.terms import Term
@@ -60,6 +62,7 @@ def read_hints(
     statement: Statement,
     defined: Mapping[str, Definition] | None = None,
     earlier: Mapping[str, Statement] | None = None,
+    random: RandomVariables | None = None,
 ) -> tuple[Hint, ...]:
     """`earlier` are the claims that `use` may name beside the listed theorems. Raises ClaimError."""
     listed = [texts] if isinstance(texts, str) or not isinstance(texts, Iterable) else list(texts)
@@ -71,6 +74,10 @@ def read_hints(
     names.meet(*letters)
     for place, text in enumerate(listed, 1):
         where = f"hint {place}"
+        if random and random.laws:  # a first reading finds the letters that the hint binds
+            names.random = replace(random, known=Knowledge())
+            random.refuse_outside(where, _hint(where, text, names, earlier or {}).free | names.bound)
+            names.random = random.knowing(statement.premises, names.bound)
         hint = _hint(where, text, names, earlier or {})
         _refuse_strangers(where, hint, letters)
         letters.update([hint.name] if hint.move == "let" else [])

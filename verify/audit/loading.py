@@ -222,7 +222,7 @@ def _hinted(
     named = {word: earlier[prefix + word].claim for text in texts for word in text.split() if prefix + word in earlier}
     claims = {name: claim.statement for name, claim in named.items() if claim}
     hints, lemmas = [], list(entry.lemmas)
-    for hint in read_hints(texts, entry.claim.statement, defined, claims):
+    for hint in read_hints(texts, entry.claim.statement, defined, claims, entry.claim.random):
         if hint.move == "use" and hint.name in claims:
             hint = replace(hint, name=prefix + hint.name)
             lemmas.append(hint.name)

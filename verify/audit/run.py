@@ -122,7 +122,7 @@ def _read_as(entry: Entry) -> str:
     if entry.claim is None:
         is_same = entry.value is None or str(entry.value).replace(" ", "") == entry.formula.replace(" ", "")
         return "" if is_same else str(entry.value)
-    given = ", ".join(map(str, entry.claim.statement.conditions))
+    given = ", ".join((*entry.claim.random.declarations, *map(str, entry.claim.statement.conditions)))
     if set(re.findall(r"\w+", given)) != set(re.findall(r"\w+", entry.given)) - {"and"}:
         return f"{entry.claim.statement.conclusion}, given {given}"
     return entry.claim.read_as or ""

@@ -21,9 +21,8 @@ def coq_folder(result: ClaimResult, using: Sequence[str], timeout: Number, hints
     by_boxes = len(result.proof) == 1 and result.proof[0].text in (BY_BALLS, BY_BOXES)
     seconds = float(number(timeout, "timeout"))
     best = None
-    with Workers(
-        [partial(_folders, result.formal, theorem_names(using), read_hints(hints, result.formal), by_boxes, seconds)]
-    ) as workers:
+    steps = read_hints(hints, result.formal, random=result.random)
+    with Workers([partial(_folders, result.formal, theorem_names(using), steps, by_boxes, seconds)]) as workers:
         while not isinstance(message := workers.receive()[1], Finished):
             best = message
     if not isinstance(best, Folder):

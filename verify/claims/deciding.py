@@ -52,7 +52,7 @@ def claim(
     deadline = time.monotonic() + float(seconds)
     with reading():
         claimed = read(statement, given, integers)
-        steps = read_hints(hints, claimed.statement)
+        steps = read_hints(hints, claimed.statement, random=claimed.random)
     run = partial(side_by_side, deadline=deadline, advance=advance)
     return decided(claimed, Brief(theorem_names(using), hints=steps), run, seconds)[0]
 
@@ -62,7 +62,8 @@ def decided(claimed: Claim, brief: Brief, run: Callable[[Race], None], seconds: 
     formal = claimed.statement
     run(race := Race(formal, brief))
     race = _beyond_doubt(claimed, race, run)
-    blank = ClaimResult(claimed.wording, tuple(map(str, formal.conditions)), formal.integers, "undecided")
+    given = (*claimed.random.declarations, *map(str, formal.conditions))
+    blank = ClaimResult(claimed.wording, given, formal.integers, "undecided", random=claimed.random)
     return _result(replace(blank, read_as=claimed.read_as, formal=formal), race, seconds), race
 
 

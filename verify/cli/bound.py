@@ -4,8 +4,10 @@ from typing import Annotated
 
 import typer
 
+from proofs.claims import read_quantity
+from verify.cli.formulas import show_answer
 from verify.cli.options import AsJson, Digits, Given, Timeout
-from verify.report.console import progress, show, show_json
+from verify.report.console import progress
 from verify.report.solving import bounds_json, bounds_text
 from verify.solving.extremes import bound
 from verify.workers.limits import DEFAULT_TIMEOUT
@@ -30,8 +32,5 @@ def command(
     """
     with progress("Bounding"):
         found = bound(expression, given, integers, digits=digits, timeout=timeout)
-    if as_json:
-        show_json(bounds_json(found))
-    else:
-        show(bounds_text(found))
+    show_answer(bounds_text(found), bounds_json(found), read_quantity(expression, given, integers), as_json)
     return 3 if found.unsettled else 0

@@ -1,10 +1,12 @@
 """verify claim"""
 
 import textwrap
+from collections.abc import Iterable
 from typing import Annotated
 
 import typer
 
+from proofs.claims.laws import LAWS
 from proofs.claims.vocabulary import USAGE
 from verify.certified.errors import InputError
 from verify.claims.certificates import coq_folder
@@ -43,6 +45,10 @@ def command(
     \b
     A claim is written as in Python, with + - * / ** and == < <= > >=, and:
     {functions}
+
+    \b
+    P(event), E(term) and Var(term) are of independent random variables, each given as X ~ one of:
+    {laws}
 
     \b
     A hint is one of:
@@ -84,7 +90,10 @@ def command(
     return EXIT_STATUS[result.verdict]
 
 
-# A usage is kept on one line by spaces that do not break.
-_USAGES = ", ".join(usage.replace(" ", "\0") for usage in USAGE.values())
-_LISTING = textwrap.fill(_USAGES, 104, initial_indent="  ", subsequent_indent=" " * 6).replace("\0", " ")
-command.__doc__ = (command.__doc__ or "").replace("{functions}", _LISTING)
+def _listing(usages: Iterable[str]) -> str:
+    """A usage is kept on one line by spaces that do not break."""
+    joined = ", ".join(usage.replace(" ", "\0") for usage in usages)
+    return textwrap.fill(joined, 104, initial_indent="  ", subsequent_indent=" " * 6).replace("\0", " ")
+
+
+command.__doc__ = (command.__doc__ or "").format(functions=_listing(USAGE.values()), laws=_listing(LAWS))

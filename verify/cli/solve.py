@@ -4,8 +4,10 @@ from typing import Annotated
 
 import typer
 
+from proofs.claims import read
+from verify.cli.formulas import show_answer
 from verify.cli.options import AsJson, Digits, Given, Timeout
-from verify.report.console import progress, show, show_json
+from verify.report.console import progress
 from verify.report.solving import solution_json, solution_text
 from verify.solving.roots import solve
 from verify.workers.limits import DEFAULT_TIMEOUT
@@ -29,8 +31,5 @@ def command(
     """
     with progress("Solving"):
         found = solve(equation, given, digits=digits, timeout=timeout)
-    if as_json:
-        show_json(solution_json(found))
-    else:
-        show(solution_text(found))
+    show_answer(solution_text(found), solution_json(found), read(equation, given), as_json)
     return 0 if found.complete else 3

@@ -8,7 +8,7 @@ from verify.report.console import wrap
 from verify.report.search import point_text
 from verify.search.results import ClaimResult
 
-NOT_IN_JSON = ("formal", "proof")
+NOT_IN_JSON = ("formal", "proof", "random")
 CONSTANTS = {"pi": "3.14159...", "e": "2.71828..."}
 
 

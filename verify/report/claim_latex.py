@@ -12,6 +12,9 @@ from verify.search.results import ClaimResult
 
 def claim_document(result: ClaimResult, formal: Statement) -> str:
     lines = [PREAMBLE, rf"\subsection*{{Claim \normalfont\normalsize({result.verdict})}}"]
+    if result.random and result.random.laws:
+        typed = (rf"\texttt{{{_plain(text)}}}" for text in (result.statement, ", ".join(result.random.declarations)))
+        lines.append(r"\noindent {}, for independent {}, is read as".format(*typed))
     lines += displayed(outline(formal.conclusion))
     lines.append(rf"\textbf{{Conditions:}} {typeset(listed(formal.premises)) or 'none'}.")
     return "\n".join([*lines, *(_proof(result) if result else _no_proof(result)), r"\end{document}"])

@@ -44,6 +44,8 @@ def claim_html(result: ClaimResult) -> str:
     heading = Markup("<p><b>{}:</b> <code>{}</code></p>").format(result.verdict.capitalize(), result.statement)
     # A result that an early release stored has its statement and its steps only as text.
     statement = _statement(result.formal) if result.formal else _paragraph(", ".join(result.given))
+    if result.random and result.random.laws:
+        statement = _paragraph(f"For {', '.join(result.random.declarations)}, it is read as") + statement
     proof = [_proof(result.proof)] if result.proof else map(_paragraph, result.steps)
     _, _, rest = claim_text(replace(result, steps=())).partition("\n\n")
     return _output(heading, statement, *proof, Markup('<p style="white-space: pre-wrap">{}</p>').format(rest.strip()))

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from importlib import import_module
 from typing import Literal
 
+from proofs.claims.chance import RandomVariables
 from proofs.registry import Step
 from proofs.statement import Statement
 from verify.evaluate.gate import Fault
@@ -87,7 +88,7 @@ class ClaimResult:
 
     `read_as` is the statement as it was read, if that differs from what was typed. A proof rests on `enclosures` from
     ball arithmetic. An undecided claim was `stuck` at some goals, and is shown under each condition of `shown_where`.
-    `formal` and `proof` hold the statement and the steps as terms, and are no part of the JSON.
+    `formal`, `proof` and `random` hold the statement, the steps and the distributions, and are no part of the JSON.
 
     `hints` find a proof again. `false_hints` gives the counterexample to each `have` that has one, and `suggestion` is
     a hint worth trying on an undecided claim.
@@ -117,6 +118,7 @@ class ClaimResult:
     hints: tuple[str, ...] = ()
     false_hints: tuple[str, ...] = ()
     suggestion: str | None = None
+    random: RandomVariables | None = field(default=None, repr=False, compare=False)
 
     def __repr__(self) -> str:
         """Short, and with the cause first, since pytest cuts it when an assertion fails."""

@@ -6,14 +6,13 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from heapq import heappop, heappush
-from importlib import import_module
 from itertools import count
 from math import inf
 from typing import Any, NamedTuple
 
 from flint import arb
 
-from proofs.claims import read_expression
+from proofs.claims import read_quantity
 from proofs.kernel.terms import substitute
 from proofs.statement import Statement
 from verify.certified.errors import InputError, Undecided
@@ -28,7 +27,7 @@ from verify.evaluate.enclosures import Enclosure
 from verify.evaluate.evaluation import Undefined
 from verify.evaluate.gradients import Gradient
 from verify.evaluate.ranges import ABOVE_ALL, BELOW_ALL, ZERO, Range
-from verify.evaluate.reading import read_statement, reading
+from verify.evaluate.reading import reading
 from verify.evaluate.rulings import Truth
 from verify.evaluate.values import Value
 from verify.solving.closed_forms import with_integrals_closed, with_sums_closed
@@ -77,11 +76,7 @@ def bound(
     The work runs in a child process, and raises Undecided after `timeout` seconds. With None it runs in this one.
     """
     with reading():
-        read_expression(expression)  # Its errors point into the text as it was given.
-    if isinstance(expression, str):
-        statement = read_statement(f"({expression}) <= 0", given, integers)
-    else:
-        statement = read_statement(import_module("sympy").Le(expression, 0, evaluate=False), given, integers)
+        statement = read_quantity(expression, given, integers).statement
     if not statement.conclusion.free:
         raise InputError("the expression has no variable; verify eval gives its value")
     digits = digit_count(digits)
