@@ -93,14 +93,16 @@ def _outcome(task: Task, seconds: Fraction, worker: Worker) -> Outcome:
 def _row(entry: Entry, outcomes: Sequence[Outcome]) -> Row:
     """A claim is as strong as its weakest part, and undecided if a cross-check fails."""
     cut = len(outcomes) - len(_beside(entry))
-    own, beside = (*outcomes[:cut], *[Outcome("commentary", entry.remark)] * bool(entry.remark)), tuple(outcomes[cut:])
+    own, beside = tuple(outcomes[:cut]), tuple(outcomes[cut:])
+    if entry.remark:
+        own += (Outcome("commentary", entry.remark),)
     is_contradicted = any(outcome.verdict in FAILURES for outcome in beside)
     return Row(
         entry.id,
         entry.paper,
         entry.section,
         entry.where,
-        entry.text or entry.formula + f" is printed as {entry.printed}" * bool(entry.printed),
+        entry.text or (f"{entry.formula} is printed as {entry.printed}" if entry.printed else entry.formula),
         "undecided" if is_contradicted else weakest(outcome.verdict for outcome in own),
         entry.omits,
         entry.note,

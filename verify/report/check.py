@@ -92,10 +92,10 @@ class Report:
         notes = []
         for (table, reason), (count, lines) in self.unchecked.items():
             place = f"{table_title(table)}, " if self.has_several and table else ""
-            listed = ", ".join(map(str, lines[:LISTED_LINES])) + ", ..." * (len(lines) > LISTED_LINES)
+            listed = ", ".join(map(str, lines[:LISTED_LINES])) + (", ..." if len(lines) > LISTED_LINES else "")
             many = f" ({counted(count, 'result')})" if count > 1 else ""
             unit = "sentence" if table == TEXT else "line"
-            notes.append(f"{place}{unit}{'s' * (len(lines) > 1)} {listed}{many}: {reason}")
+            notes.append(f"{place}{unit}{'s' if len(lines) > 1 else ''} {listed}{many}: {reason}")
         return notes
 
     @property
@@ -113,8 +113,8 @@ class Report:
             ("headings and notes", table.section.note_count, notes),
         )
         return [
-            f"{what}: line{'s' * (count > 1)} {', '.join(map(str, lines[:LISTED_LINES]))}"
-            + f" and {count - LISTED_LINES:,} more" * (count > LISTED_LINES)
+            f"{what}: {'lines' if count > 1 else 'line'} {', '.join(map(str, lines[:LISTED_LINES]))}"
+            + (f" and {count - LISTED_LINES:,} more" if count > LISTED_LINES else "")
             for what, count, lines in listed
             if count
         ] + table.passed_over
@@ -177,7 +177,8 @@ def text_lines(report: Report, verdicts: Collection[str]) -> Iterator[str]:
     for result in report.by_weight(verdicts):
         is_listing = True
         yield from map(printable, result_lines(result, report.has_several, result.table in names_columns))
-    yield from [""] * is_listing
+    if is_listing:
+        yield ""
     sections = {"Not checked:": report.not_checked, "Read as:": report.reading, "Passed over:": report.passed_over}
     for title, notes in sections.items():
         if notes:
@@ -258,7 +259,7 @@ def json_lines(report: Report) -> Iterator[str]:
     )
     total = report.summary.total
     for number, result in enumerate(report.results, start=1):
-        yield json.dumps(result_json(result)) + "," * (number < total)
+        yield json.dumps(result_json(result)) + ("," if number < total else "")
     yield "]}"
 
 

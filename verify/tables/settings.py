@@ -187,7 +187,8 @@ class Options:
         """As they stand in an output, which is then checked again in the same way."""
         fields = {role: setting_text(option) for role, option in self.given.items()}
         fields |= {"decimal": self.decimal_mark or "", "rtol": exact_text(self.rtol) if self.rtol else ""}
-        return shlex.join(f"{name}={text}" for name, text in (fields | {"fill": "yes" * self.fill}).items() if text)
+        fields["fill"] = "yes" if self.fill else ""
+        return shlex.join(f"{name}={text}" for name, text in fields.items() if text)
 
     def over(self, recorded: str) -> "Options":
         """These options, and those recorded that they do not replace."""

@@ -80,7 +80,10 @@ def write_tables(path: Path, output: Output) -> None:
         writer = csv.writer(file, delimiter=delimiter)
         is_stacked = len({id(table.section.grid) for table in output.tables}) > 1
         for number, (name, rows) in enumerate(_sheets(output), start=1):
-            writer.writerows([[]] * (number > 1) + [[f"Table {number}: {name}"]] * is_stacked)
+            if number > 1:
+                writer.writerow([])
+            if is_stacked:
+                writer.writerow([f"Table {number}: {name}"])
             for table, cells in rows:
                 writer.writerow([_csv_text(cell, table, at in table.result_columns) for at, cell in enumerate(cells)])
 
@@ -154,11 +157,9 @@ class _Extension:
         self.headings: list[str] = []
         for column, _ in self.groups:
             # Intervals that the table did not have get the names by which they can be checked again.
-            names = [
-                *(("lower", "upper") if column is None else ADDED[:2]),
-                *ADDED[2:],
-                *["column_used"] * (len(self.groups) > 1),
-            ]
+            names = [*(("lower", "upper") if column is None else ADDED[:2]), *ADDED[2:]]
+            if len(self.groups) > 1:
+                names.append("column_used")
             self.headings += _unused(names, taken)
         self.headings += _unused(list(self.last), taken)
         self.has_header = False
@@ -198,7 +199,9 @@ class _Extension:
                 yield from [None] * (len(ADDED) + (len(self.groups) > 1))
                 continue
             yield from (result.low.value, result.high.value, result.method, result.verdict, result.diagnosis)
-            yield from (result.estimate.value, result.level, result.per, *[result.column] * (len(self.groups) > 1))
+            yield from (result.estimate.value, result.level, result.per)
+            if len(self.groups) > 1:
+                yield result.column
 
 
 def _unused(names: list[str], taken: set[str]) -> list[str]:
@@ -287,9 +290,8 @@ def _as_number(cell: object, table: Table) -> object:
         return cell
     if not (found[1] or found[2]):
         return int(found[0])
-    return Formatted(
-        float(found[0].replace("%", "e-2")), f"0{'.' * bool(found[1])}{'0' * len(found[1] or '')}{found[2]}"
-    )
+    decimals = "." + "0" * len(found[1]) if found[1] else ""
+    return Formatted(float(found[0].replace("%", "e-2")), f"0{decimals}{found[2]}")
 
 
 def _workbook_value(cell: object, line: int) -> Any:

@@ -97,7 +97,8 @@ def tables_among(lines: Sequence[WordLine]) -> Iterator[Grid | str]:
 def _paragraphs(lines: Sequence[WordLine]) -> list[str]:
     starts = re.compile(r"[*†‡§^#]|\[\w\]|[a-z] [A-Z]|Notes?\b")
     breaks = (
-        "\n" * bool(not line.words or starts.match(line.text) or CAPTION.match(line.text)) + line.text for line in lines
+        f"\n{line.text}" if not line.words or starts.match(line.text) or CAPTION.match(line.text) else line.text
+        for line in lines
     )
     return " ".join(breaks).split("\n")
 

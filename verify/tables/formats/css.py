@@ -92,7 +92,7 @@ def _selectors(rules: Iterable[Any]) -> Iterator[tuple[Any, Declarations]]:
 
 def _declarations(source: Any) -> Declarations:
     return tuple(
-        (part.lower_name + "!" * part.important, tinycss2.serialize(part.value).strip().lower())
+        (part.lower_name + ("!" if part.important else ""), tinycss2.serialize(part.value).strip().lower())
         for part in tinycss2.parse_blocks_contents(source)
         if part.type == "declaration" and part.lower_name in _PROPERTIES
     )

@@ -209,7 +209,8 @@ def _captioned(blocks: Iterable[Grid | str]) -> Iterator[Grid]:
 
     for block in _with_pictures(list(blocks)):
         if isinstance(block, str):
-            between += [" ".join(block.split())] * bool(re.search(r"[^\d\s]", block))  # Not a page's number.
+            if re.search(r"[^\d\s]", block):  # Not a page's number.
+                between.append(" ".join(block.split()))
             continue
         cut = divide(between) if last else 0
         if last:

@@ -56,13 +56,17 @@ def _together(grids: list[Grid], gaps: list[list[Token]]) -> Iterator[Grid]:
     if not grids:
         commands = {token.text for token in gaps[0]}
         for command, grid in (("\\@picture", PICTURE), ("\\@input", _ELSEWHERE)):
-            yield from [replace(grid, above=captions[0])] * (command in commands)
+            if command in commands:
+                yield replace(grid, above=captions[0])
         return
     for at, grid in enumerate(grids):
         is_last = at == len(grids) - 1
-        own = captions[at] + captions[at + 1] * is_last if captions[0] else captions[at + 1]
+        before, after = captions[at : at + 2]
+        leading = before + after if is_last else before
+        own = leading if captions[0] else after
         above = (own or sum(captions, ())) + grid.above
-        yield replace(grid, above=tuple(map(str.strip, above)), below=grid.below + _notes(gaps[-1]) * is_last)
+        below = grid.below + _notes(gaps[-1]) if is_last else grid.below
+        yield replace(grid, above=tuple(map(str.strip, above)), below=below)
 
 
 def _notes(tokens: list[Token]) -> tuple[str, ...]:

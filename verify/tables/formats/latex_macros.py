@@ -207,7 +207,7 @@ class _Expander:
             # A macro that computes stays unknown, unless rows would be lost with it.
             if count is not None and is_plain and not is_kept:
                 signature = "m" * count if default is None else "o" + "m" * (count - 1)
-                self.macros[defined] = _Macro(signature * ("\\end{" not in defined), body, tuple(default or ()))
+                self.macros[defined] = _Macro("" if "\\end{" in defined else signature, body, tuple(default or ()))
 
     def _computes(self, token: Token) -> bool:
         return bool(_COMPUTING.fullmatch(token.text)) and token.text not in (*self.truths, "\\iff")
@@ -247,7 +247,8 @@ class _Expander:
         depth = 0
         for token in self.rest:
             if not depth and token.text in (last, "\\fi"):
-                self.rest.put_back([token] * (token.text == "\\fi"))
+                if token.text == "\\fi":
+                    self.rest.put_back([token])
                 return
             if token.text == "\\newif":
                 self.rest.argument()

@@ -27,7 +27,8 @@ def read_tabular(tokens: Tokens, *, is_bare: bool = False) -> Grid:
         whole = [token for cell in cells for token in cell]
         captions += map(text_of, arguments_of("\\@caption", whole))
         notes += map(text_of, arguments_of("\\@note", whole))
-        rules += [len(rows)] * any(token.text == "\\@midrule" for token in cells[0])
+        if any(token.text == "\\@midrule" for token in cells[0]):
+            rules.append(len(rows))
         rows.append((line, list(_merged(cells, joints))))
     _join_down([cells for _, cells in rows])
     header_rows = next((at for at in rules if 0 < at < len(rows) - 1), None)

@@ -90,7 +90,7 @@ def _unknown(tokens: Tokens, last: str, level: int) -> Iterator[Run]:
     else:
         is_doubtful = any(map(str.isdigit, "".join(texts))) and (len(texts) > 1 or last[-1:].isdigit())
     for group in groups or [[]]:
-        yield Run(UNKNOWN * is_doubtful, level)
+        yield Run(UNKNOWN if is_doubtful else "", level)
         yield from _runs(group, level)
 
 

@@ -50,7 +50,7 @@ def _blocks(element: Any, styles: Styles) -> Iterator[Grid | str]:
     elif name in PICTURES:
         yield UNKNOWN
     elif name in PARAGRAPHS and not holds_table:
-        yield "# " * (name in HEADINGS) + text_of(element, styles)
+        yield ("# " if name in HEADINGS else "") + text_of(element, styles)
     elif name not in UNSEEN:
         if name == "table":  # Most that hold another are only the page's layout, and then state nothing.
             yield _grid(element, styles)

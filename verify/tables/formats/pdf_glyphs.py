@@ -96,9 +96,9 @@ def visible_glyphs(page: Any) -> dict[int, list[Glyph]]:
         box = _turned_box(*shape.get_bounds(), 0)  # type: ignore[call-arg]
         if shape.type == raw.FPDF_PAGEOBJ_IMAGE and min(box.right - box.left, box.bottom - box.top) > SMALLEST_PICTURE:
             covered = any(_lies_on(glyph, box) for glyph in sides.get(0, ()))
-            sides.setdefault(0, []).extend(
-                [Glyph(UNKNOWN, box.left, box.left + 1, (box.top + box.bottom) / 2, 1)] * (not covered)
-            )
+            upright = sides.setdefault(0, [])
+            if not covered:
+                upright.append(Glyph(UNKNOWN, box.left, box.left + 1, (box.top + box.bottom) / 2, 1))
     return sides
 
 

@@ -97,7 +97,10 @@ def pieces(document: str) -> Iterator[Run | Control]:
     for token in _TOKEN.finditer(document):
         state, word, text = states[-1], token["word"] or token["sign"], token["text"]
         if token["brace"]:
-            states[-1:] = [state, replace(state)] if token["brace"] == "{" else [state] * (len(states) == 1)
+            if token["brace"] == "{":
+                states.append(replace(state))
+            elif len(states) > 1:
+                states.pop()
             to_skip = 0
             continue
         if state.is_unread:

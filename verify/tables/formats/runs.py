@@ -116,7 +116,7 @@ def _bracketed(run: Run) -> str:
     text = run.text.strip()
     if run.level == ON_LINE or not text:
         return run.text
-    return (_UP if run.level == RAISED else _DOWN) + text + _END + " " * run.text[-1].isspace()
+    return (_UP if run.level == RAISED else _DOWN) + text + _END + (" " if run.text[-1].isspace() else "")
 
 
 def _error_bars(found: re.Match[str]) -> str:

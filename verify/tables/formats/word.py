@@ -25,7 +25,7 @@ def blocks(file: IO[bytes]) -> Iterator[Grid | str]:
     for element in _within(root, ("p", "tbl")):
         if name_of(element) == "p":
             is_heading = value(settings(element, "pPr"), "pStyle").startswith("Heading")
-            yield "# " * is_heading + shown(styles.runs(element))
+            yield ("# " if is_heading else "") + shown(styles.runs(element))
         # A table may also stand in a cell or a text box.
         for table in element.iter("{*}tbl"):
             if not any(name_of(parent) in REMOVED for parent in table.iterancestors()):

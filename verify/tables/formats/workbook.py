@@ -51,7 +51,8 @@ def read_sheets(file: IO[bytes], only: str | None) -> Iterator[Grid]:
             path, is_hidden = sheets[name]
             with archive.open(path) as part:
                 merged, remarks = _layout(part)
-            remarks = ["the sheet is hidden, and is checked too"] * is_hidden + remarks
+            if is_hidden:
+                remarks = ["the sheet is hidden, and is checked too", *remarks]
             yield Grid(_merge(_records(archive, path, book), merged), name, remarks=tuple(remarks))
 
 
@@ -94,7 +95,7 @@ def _layout(part: IO[bytes]) -> tuple[list[CellRange], list[str]]:
     letters = [":".join(map(get_column_letter, sorted(set(span)))) for span in sorted(columns)]
     remarks = [
         f"hidden {what} are checked too: {', '.join(places[:LISTED_PLACES])}"
-        + f" and {len(places) - LISTED_PLACES:,} more" * (len(places) > LISTED_PLACES)
+        + (f" and {len(places) - LISTED_PLACES:,} more" if len(places) > LISTED_PLACES else "")
         for what, places in (("rows", list(map(str, sorted(rows)))), ("columns", letters))
         if places
     ]

@@ -36,7 +36,7 @@ def unit_of(printed: Printed) -> float:
 def by_chance(printed: Printed) -> float:
     unit, size = unit_of(printed), 0 if printed.units is None else min(abs(printed.rough), 1e100)
     is_edge = printed.rough in (0, 1, 100) and not printed.relation
-    return unit / (CHANCE_RANGE * (size + 3 * unit)) + EDGE * is_edge
+    return unit / (CHANCE_RANGE * (size + 3 * unit)) + (EDGE if is_edge else 0)
 
 
 def ends_by_chance(numbers: Sequence[Printed | None]) -> list[float]:
@@ -59,7 +59,7 @@ def is_right(printed: Printed, truth: float, blur: float = 0) -> bool:
         return not printed.gap(truth)
     leeway = (blur + float(printed.tolerance or 0) + (NEAR_MISS if printed.digits >= LONG_DIGITS else 0)) * abs(
         truth
-    ) + FINEST * printed.is_double
+    ) + (FINEST if printed.is_double else 0)
     return isfinite(truth) and abs(printed.rough - truth) <= unit_of(printed) * 0.500001 + leeway
 
 
@@ -85,7 +85,7 @@ def _mistyped(printed: Printed, truth: float) -> float:
         return 0.0
     typed, right = printed.units or 0, round(truth / printed.rough_unit)
     if typed * right < 0:
-        return TRANSPOSED * (typed == -right)
+        return TRANSPOSED if typed == -right else 0.0
     length = len(str(max(abs(typed), abs(right))))
     got, wanted = (str(abs(units)).zfill(length) for units in (typed, right))
     wrong = [place for place in range(length) if got[place] != wanted[place]]

@@ -84,7 +84,7 @@ class Reading:
         is_ratio = "ratio" in self.source.measure
         middle = sqrt(abs(low.rough * high.rough)) if is_ratio else (low.rough + high.rough) / 2
         least, most = sorted((middle * self.estimate_scale / self.scale, self.true_estimate))
-        margin = unit_of(printed) / 2 + (most - least) / 2 + abs(middle) * is_ratio / 100
+        margin = unit_of(printed) / 2 + (most - least) / 2 + (abs(middle) / 100 if is_ratio else 0)
         is_within = least - margin <= printed.rough <= most + margin
         return unit_of(printed) / (most - least + 2 * margin) / by_chance(printed) if is_within else 0.0
 

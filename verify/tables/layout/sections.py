@@ -70,7 +70,8 @@ class GridSection:
         self.lines.append(row)
         if kind == "note" and self.length:
             self.note_count += 1
-            self.note_lines += [record.line] * (self.note_count <= NOTES_READ)
+            if self.note_count <= NOTES_READ:
+                self.note_lines.append(record.line)
         if kind != "data":
             return
         if self.length % self._step == 0:
@@ -86,7 +87,8 @@ class GridSection:
                 shape = cell.translate(_SHAPE) if isinstance(cell, str) else type(cell)
                 if shape not in seen:
                     seen.add(shape)
-                    self._odd += [row] * (row not in self._odd[-1:])
+                    if row not in self._odd[-1:]:
+                        self._odd.append(row)
 
 
 def texts_of(cells: Sequence[object]) -> dict[int, str]:
@@ -259,7 +261,7 @@ def headings_of(section: GridSection) -> tuple[list[str], list[str]]:
     rows = [
         [" ".join(as_text(cell).split()) for cell in cells] + [""] * (width - len(cells)) for _, cells in section.header
     ]
-    rows = [[text * (not _RULE.fullmatch(text)) for text in row] for row in rows]
+    rows = [["" if _RULE.fullmatch(text) else text for text in row] for row in rows]
     has_spans = any(isinstance(cell, Spanned) for record in section.header for cell in record.cells)
     parts: list[list[str]] = [[] for _ in range(width)]
     for depth, row in enumerate(rows):
