@@ -79,3 +79,8 @@ class Side:
 
 
 Cell = dict[str, Side]
+
+
+def along(point: dict[str, Fraction], name: str, side: Side) -> Cell:
+    """The cell in which one variable has this side, and the others stay at the point."""
+    return {**{other: Side(value, value) for other, value in point.items()}, name: side}

@@ -15,12 +15,12 @@ from proofs.kernel.terms import Refused, Term, as_term, node, substitute, unbind
 from proofs.statement import parts
 from verify.certified.errors import Undecided
 from verify.certified.precision import bounds
-from verify.evaluate.cells import Side
+from verify.evaluate.cells import Side, along
 from verify.evaluate.enclosures import ONE, OPERATIONS, Enclosure, add, hull, inexact, multiply, subtract
 from verify.evaluate.functions import RISES, distribution_function
 from verify.evaluate.gradients import Survey
 from verify.evaluate.quadrature import integral
-from verify.evaluate.rulings import Point, Truth
+from verify.evaluate.rulings import RELATIONS, Point, Truth
 from verify.evaluate.series import NoBound, Tail
 from verify.evaluate.tails import as_tails
 
@@ -29,7 +29,6 @@ MOST_TERMS = 1200
 MOST_TERMS_IF_PATIENT = 20_000
 # A series that cannot reach full precision within them is added only this far, which still shows most violations.
 ROUGH_BITS = 24
-RELATIONS = {"eq": (0,), "lt": (-1,), "le": (-1, 0)}  # the signs that left - right may have
 # A longer sum of probabilities is quicker as a difference of CDFs.
 SHORT_SUM = 40
 EVALUABLE = frozenset(
@@ -173,7 +172,7 @@ class Evaluation:
             case "product":
                 return self._product(term, *(int(end.exact) for end in arguments))
             case "integral":
-                return integral(term, self._point, lambda point: Evaluation(point, Effort()), self._effort.stop_short)
+                return integral(term, self._point, _afresh, self._effort.stop_short)
             case "limit" | "diff":
                 return self._by_rule(term)
         raise Undecided(f"{term} cannot be computed")
@@ -212,8 +211,7 @@ class Evaluation:
             place = self.value(approach.args[0])
             low, high = bounds(place.ball()) if place.rational is None else (place.exact, place.exact)
             side = Side(low, high + 1 / reach, open_low=True)
-        cell = {**{name: Side(value, value) for name, value in self._point.items()}, x.name: side}
-        survey = Survey(cell, lambda point: Evaluation(point, Effort()))
+        survey = Survey(along(self._point, x.name, side), _afresh)
         return all(survey.truth(need) is Truth.TRUE for need in definedness(body))
 
     def _product(self, term: Term, first: int, last: int) -> Enclosure:
@@ -254,13 +252,16 @@ class Evaluation:
     def _truncate(self, index: str, body: Term, first: int, last: int | None) -> tuple[int, arb]:
         """Where to stop adding, and a bound on the sum of the sizes of the later terms."""
         largest = abs(self._at(index, first).value(body).ball())
-        best, length, is_rough = None, 8, True
+        best, length, is_rough, settled = None, 8, True, {}
         while length < self._effort.terms - 1 and (last is None or first + length <= last):
             at_start = self._at(index, first + length)
             largest = largest.max(abs(at_start.value(body).ball()))
+            later = Side(Fraction(first + length), whole=True)
+            survey = Survey(along(self._point, index, later), _afresh, settled=settled)
+            settled = survey.settled
             try:
-                rest = Tail(index, first + length, at_start.value).bound(body)
-            except (NoBound, Undefined):
+                rest = Tail(index, first + length, at_start.value, survey).bound(body)
+            except NoBound:
                 pass
             else:
                 if rest * 2**ctx.prec <= largest:
@@ -272,3 +273,7 @@ class Evaluation:
             raise OutOfReach
         self._effort.stop_short()
         return best
+
+
+def _afresh(point: Point) -> Evaluation:
+    return Evaluation(point, Effort())

@@ -72,7 +72,7 @@ def _factors(term: Term, power: int) -> Iterator[tuple[Term, int]]:
 
 
 @lru_cache(maxsize=16_384)
-def _through_logarithms(product: Term) -> Term | None:
+def through_logarithms(product: Term) -> Term | None:
     """The product with its powers, exponentials and Gamma values as one exponential, in which their slopes cancel.
 
     Wherever this term is defined, so is the product, and the two are equal.
@@ -115,7 +115,7 @@ class Survey:
         self.middle = {name: side.middle() for name, side in cell.items()}
         self._ranges = {name: side.range() for name, side in cell.items() if not side.is_point}
         self._offsets = {name: side.minus(Range.of(self.middle[name])) for name, side in self._ranges.items()}
-        self._at_middle = at(self.middle)
+        self.at_middle = at(self.middle)
         self._known: dict[Term, Gradient] = {}
 
     def range(self, term: Term) -> Range:
@@ -131,7 +131,7 @@ class Survey:
         """TRUE or FALSE if it is so throughout the cell."""
         if formula not in self.settled:
             is_fixed = formula.free.isdisjoint(self._ranges)
-            truth = self._at_middle.truth(formula) if is_fixed else self._truth(formula)
+            truth = self.at_middle.truth(formula) if is_fixed else self._truth(formula)
             if truth not in (Truth.TRUE, Truth.FALSE):
                 return Truth.UNKNOWN
             self.settled[formula] = truth
@@ -196,7 +196,7 @@ class Survey:
 
     def _is_whole(self, term: Term) -> bool:
         if term.free.isdisjoint(self._ranges):
-            return self._at_middle.value(term).whole is not None
+            return self.at_middle.value(term).whole is not None
         if term.op == "variable":
             return self.cell[term.name].whole
         self.gradient(term)
@@ -214,17 +214,17 @@ class Survey:
         return Gradient(values, values, {}, term.free)
 
     def _whole(self, term: Term) -> int | None:
-        return self._at_middle.value(term).whole if term.free.isdisjoint(self._ranges) else None
+        return self.at_middle.value(term).whole if term.free.isdisjoint(self._ranges) else None
 
     def _compute(self, term: Term) -> Gradient:
         if term.free.isdisjoint(self._ranges):
-            value = Range.of(self._at_middle.value(term))
+            value = Range.of(self.at_middle.value(term))
             return Gradient(value, value, {})
         if term.op == "variable":
             return Gradient(self._ranges[term.name], Range.of(self.middle[term.name]), {term.name: ONE})
         if term.op == "where":
             return self._branch(term)
-        if term.op in ("mul", "div") and (joined := _through_logarithms(term)) is not None:
+        if term.op in ("mul", "div") and (joined := through_logarithms(term)) is not None:
             with suppress(ArithmeticError):
                 return self.gradient(joined)
         args = [self.gradient(arg) for arg in term.args if arg.sort == "R"]
@@ -305,7 +305,7 @@ class Survey:
         if total.rough:
             return self._rough(term, total.range.times(weight))
         slopes = {name: slope.times(weight) for name, slope in total.slopes.items() if name != share.name}
-        return Gradient(total.range.times(weight), Range.of(self._at_middle.value(term)), slopes)
+        return Gradient(total.range.times(weight), Range.of(self.at_middle.value(term)), slopes)
 
 
 def _chain(primitive: Primitive, args: Sequence[Gradient]) -> Gradient:

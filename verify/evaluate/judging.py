@@ -112,6 +112,11 @@ def _has_equation(formula: Term) -> bool:
     return any(part.op == "eq" for part in _comparisons(formula))
 
 
+@lru_cache(maxsize=256)
+def _has_integral(formula: Term) -> bool:
+    return any(part.op == "integral" for part in parts(formula))
+
+
 def _shown(value: Enclosure, digits: int = SHOWN_DIGITS) -> str:
     if value.rest is None and len(exact := exact_text(value.exact)) <= 2 * SHOWN_DIGITS:
         return exact
@@ -126,6 +131,8 @@ def _precisions(formula: Term, point: Point, agreement: int) -> Iterator[int]:
     finest = max([constant_bits(formula), *map(bit_size, point.values())])
     most = min(2 * (agreement + GUARD_BITS) + 3 * finest, MOST_BITS)
     bits = agreement + GUARD_BITS if formula.op == "eq" else FIRST_BITS
+    if _has_integral(formula):  # its cost grows with the cube of the precision
+        bits, most = FIRST_BITS, AGREEMENT_BITS + GUARD_BITS
     while bits < most:
         yield bits
         bits *= 3

@@ -1,127 +1,164 @@
-"""An integral between finite ends, by Arb's rigorous Gauss-Legendre rule.
+"""An integral, by Arb's rigorous Gauss-Legendre rule, and by expansion beside an endless end or a pole.
 
 Arb needs the integrand on complex balls, and must be told where it may not be analytic. There it cuts the range
 instead, and asks only for a bound on the real line.
 """
 
-import operator
 from collections.abc import Callable
-from itertools import count
-from typing import Any
+from contextlib import suppress
+from fractions import Fraction
+from functools import partial
+from typing import Any, NamedTuple
 
 from flint import acb, arb, ctx
 
-from proofs.kernel.definedness import domain
-from proofs.kernel.functions import DEFINITIONS
 from proofs.kernel.terms import Term, unbind
 from verify.certified.errors import Undecided
-from verify.certified.precision import bounds, power_of_two
+from verify.certified.precision import bounds, magnitude, power_of_two, working_precision
 from verify.evaluate.cells import Side
-from verify.evaluate.enclosures import Enclosure, inexact
-from verify.evaluate.gradients import MOST_TERMS, AtPoint, Survey
-from verify.evaluate.rulings import Point, Truth
+from verify.evaluate.continuation import Continuation
+from verify.evaluate.enclosures import Enclosure, inexact, subtract
+from verify.evaluate.expansions import Expansion
+from verify.evaluate.gradients import AtPoint
+from verify.evaluate.rulings import Point
+from verify.evaluate.scales import ONE, monomial
 
 EVALUATIONS_PER_BIT = 60  # enough for a few kinks, each of which costs a cut for every bit
 MOST_ROUGH_PIECES = 1500  # that are not analytic; a kink takes one or two for every bit
 SLACK_BITS = 8  # or the rounding of an end such as 10/3 would keep every piece from its goal
-HOPELESS_BITS = 140  # an integrand that has no bound at this precision is taken to have a pole
-LARGEST_SHAPE = 1000  # Arb's own CDFs can take minutes at larger ones
-ENTIRE: dict[str, Callable[..., Any]] = {
-    "neg": operator.neg, "add": operator.add, "sub": operator.sub, "mul": operator.mul, "div": operator.truediv,
-    "exp": acb.exp, "erf": acb.erf, "erfc": acb.erfc,
-}  # fmt: skip
-# These are analytic, and defined on the real line, where the first argument has a positive real part.
-RIGHT_HALF: dict[str, Callable[..., Any]] = {
-    "log": acb.log, "sqrt": acb.sqrt, "pow": operator.pow, "gamma": acb.gamma, "digamma": acb.digamma,
-    "gamma_cdf": lambda t, a, rate: (t * rate).gamma_lower(a, regularized=1),
-    "beta_cdf": lambda t, a, b: t.beta_lower(a, b, regularized=1),
-}  # fmt: skip
+HOPELESS_BITS = 140  # an integral that is still wide at this precision would stay so
+OCTAVES_PER_BIT = 2  # how near to an end the rule may go; one is enough for a power
+MOST_OCTAVES = 400  # a range that is shorter than 2**-this, or begins farther out than 2**this, is not expanded
+RESCALINGS = 12  # each finds the size of a tiny integral, or shows it to be smaller by a whole precision
+
+
+class Cut(NamedTuple):
+    """Arb's rule stops at `place`, which is 2**-octaves from an end or 2**octaves from 0. The `rest` lies beyond."""
+
+    place: Enclosure
+    rest: arb
+    octaves: int = 0
+
+
+class _Pole(Exception):
+    """The integrand has no bound on a piece that is too short to cut."""
+
+
+def integral(term: Term, point: Point, at: Callable[[Point], AtPoint], cut_short: Callable[[], None]) -> Enclosure:
+    """`cut_short` is called if more precision would only take longer."""
+    low, high = (at(point).value(end) if end.sort == "R" else None for end in term.args[1:])
+    if low and high and subtract(high, low).sign() == 0:
+        return Enclosure()
+    quadrature, size = _Quadrature(term, low, high, point, at), arb(1)
+    for _ in range(RESCALINGS):
+        value = quadrature.value(size)
+        # One that is small by cancellation needs more precision, and not a smaller tolerance.
+        smaller = value.abs_upper().max(quadrature.peak)
+        if not (value.is_finite() and 0 < smaller < size * quadrature.goal.sqrt()):
+            break
+        size = smaller
+    is_wide = not value.rad() <= quadrature.goal.sqrt() * value.abs_upper().max(size)
+    if quadrature.rough_pieces >= MOST_ROUGH_PIECES or (
+        ctx.prec >= HOPELESS_BITS and (is_wide or not value.is_finite())
+    ):
+        cut_short()
+    if not value.is_finite():
+        raise Undecided(f"{term} could not be bounded, and may diverge")
+    return inexact(value)
+
+
+class _Quadrature:
+    """An endless end is None. `peak` is a size that the integrand was seen to reach."""
+
+    def __init__(
+        self, term: Term, low: Enclosure | None, high: Enclosure | None, point: Point, at: Callable[[Point], AtPoint]
+    ) -> None:
+        x, self._body = unbind(term.args[0], term)
+        # The integrand need not be defined at an end.
+        side = Side(_outermost(low, 0), _outermost(high, 1), *(bool(end and end.rest is None) for end in (low, high)))
+        self._name, self._low, self._high = x.name, low, high
+        self._continuation = partial(Continuation, x.name, side, point, at)
+        self.goal, self.peak, self.rough_pieces = power_of_two(SLACK_BITS - ctx.prec), arb(0), 0
+
+    def value(self, size: arb) -> arb:
+        """To within the goal's share of itself, or of `size` if that is greater."""
+        first = self._cut(self._low, self._high, -1, size)
+        last = first and self._cut(self._high, self._low, 1, size)
+        if not (first and last):
+            return arb.nan()
+        # Beside the end 1, it takes so many more bits to know 1 - x.
+        with working_precision(ctx.prec + max(first.octaves, last.octaves)):
+            return first.rest + self._by_arb(first.place.ball(), last.place.ball(), size) + last.rest
+
+    def _cut(self, end: Enclosure | None, other: Enclosure | None, sign: int, size: arb) -> Cut | None:
+        """Where to stop on the way to an end: the upper one if `sign` is 1, and the lower if it is -1."""
+        continuation, best = self._continuation(), end and Cut(end, arb(0))
+        with suppress(ArithmeticError):
+            if end and (end.rest is not None or continuation.of(self._body)(acb(end.ball())).is_finite()):
+                return best
+        # The two cuts must not cross: this one stays beyond the other end, or in the nearest half of the range.
+        nearest = arb(1) if other is None else other.ball() if end is None else 1 / subtract(end, other).ball()
+        if not nearest.is_finite() or (least := magnitude(abs(nearest) + 1) + 1) > MOST_OCTAVES:
+            return best
+        step = 0
+        while step <= OCTAVES_PER_BIT * ctx.prec:
+            start = Fraction(2) ** (least + step)
+            place = start if end is None else sign * end.exact - 1 / start
+            side = Side(place) if end is None else Side(place, sign * end.exact, open_high=True)
+            with suppress(ArithmeticError):
+                expansion = Expansion(continuation.survey(side if sign > 0 else side.mirrored()), self._name, sign)
+                stretch = [(monomial(0 if end is None else -2), ONE)]  # the size of dx/dt
+                rest = expansion.beyond.integral(expansion.beyond.product(expansion.series(self._body), stretch))
+                if rest.is_finite():
+                    best, self.peak = Cut(Enclosure(sign * place), rest, least + step), self.peak.max(rest.abs_lower())
+                    if rest.rad() <= self.goal * abs(rest.mid()).max(size):
+                        break
+            step += 1 + step // 3
+        return best
+
+    def _by_arb(self, low: arb, high: arb, size: arb) -> arb:
+        continuation, interruptions = self._continuation(), list[BaseException]()
+        continued = continuation.of(self._body)
+        finest = (high - low).min(arb(1)) * power_of_two(SLACK_BITS - ctx.prec)
+
+        def enclosed(z: acb, must_be_analytic: bool) -> Any:
+            with suppress(ArithmeticError):
+                if (value := continued(z)).is_finite():
+                    self.peak = self.peak.max(value.abs_lower())
+                    return value
+            if not must_be_analytic:
+                self.rough_pieces += 1
+                with suppress(ArithmeticError):
+                    if (values := continuation.under(z).range(self._body)).bounded:
+                        return acb(values.low.union(values.high))
+                if z.rad() < finest:
+                    raise _Pole
+            return acb(arb.nan())
+
+        def integrand(z: acb, must_be_analytic: bool) -> Any:
+            """An exception, such as Ctrl-C, cannot pass through Arb, which would carry on with no value."""
+            try:
+                return acb(0) if interruptions else enclosed(z, must_be_analytic)
+            except BaseException as interruption:
+                interruptions.append(interruption)
+                return acb(0)
+
+        goal, most = self.goal, EVALUATIONS_PER_BIT * ctx.prec
+        try:
+            value = acb.integral(
+                integrand, low, high, rel_tol=goal, abs_tol=goal * size, eval_limit=most, use_heap=True
+            )
+        except SystemError as interruption:
+            interruptions.append(interruption)
+        for stop in (each for each in interruptions if not isinstance(each, _Pole)):
+            raise _first_cause(stop)
+        return arb.nan() if interruptions else value.real
+
+
+def _outermost(end: Enclosure | None, upper: int) -> Fraction | None:
+    return end and (end.exact if end.rest is None else bounds(end.ball())[upper])
 
 
 def _first_cause(error: BaseException) -> BaseException:
     """A signal that comes while Arb works is raised before the integrand can catch it, and Python then wraps it."""
     return _first_cause(error.__cause__) if isinstance(error, SystemError) and error.__cause__ else error
-
-
-def integral(term: Term, point: Point, at: Callable[[Point], AtPoint], cut_short: Callable[[], None]) -> Enclosure:
-    """`cut_short` is called if more precision would only take longer."""
-    f, low, high = term.args
-    if low.sort != "R" or high.sort != "R":
-        raise Undecided("an integral over an endless range is not computed")
-    (x, body), fixed = unbind(f, term), at(point)
-    ends = [fixed.value(end) for end in (low, high)]
-    rough_pieces, interruptions = count(1), list[BaseException]()
-
-    def survey(z: acb) -> Survey:
-        """The real part of z, less any exact ends of the range, at which the integrand need not be defined."""
-        side = Side(*bounds(z.real))
-        side = side if ends[0].rest is not None else side.at_least(ends[0].exact, strictly=True)
-        side = side if ends[1].rest is not None else side.at_most(ends[1].exact, strictly=True)
-        if side.is_empty:
-            raise Undecided("no point is inside the range")
-        return Survey({**{name: Side(value, value) for name, value in point.items()}, x.name: side}, at)
-
-    def continued(part: Term, z: acb) -> Any:
-        if x.name not in part.free:
-            return acb(fixed.value(part).ball())
-        if part.op == "variable":
-            return z
-        is_known = part.op in ENTIRE or part.op in RIGHT_HALF
-        if part.op == "sum" and all(end.sort == "R" and x.name not in end.free for end in part.args[1:]):
-            start, stop = (fixed.value(end).whole for end in part.args[1:])
-            if start is not None and stop is not None and stop - start < MOST_TERMS:
-                return sum((continued(part.args[0](k), z) for k in range(start, stop + 1)), acb(0))
-        if part.op in DEFINITIONS and not is_known:  # a definition may have a value where its function has none
-            if any(survey(z).truth(need) is not Truth.TRUE for need in domain(part)):
-                raise Undecided(f"{part} may be undefined")
-            return continued(DEFINITIONS[part.op](*part.args), z)
-        if part.op == "where" and (truth := survey(z).truth(part.args[0])) is not Truth.UNKNOWN:
-            return continued(part.args[1 if truth is Truth.TRUE else 2], z)
-        if not is_known:
-            raise Undecided(f"{part} may not be analytic")
-        first, *rest = args = [continued(arg, z) for arg in part.args]
-        if part.op in ENTIRE:
-            return ENTIRE[part.op](*args)
-        if part.op == "pow" and x.name not in part.args[1].free and (whole := fixed.value(part.args[1]).whole):
-            return first**whole
-        shapes_fit = all(arg.imag.is_zero() and 0 < arg.real < LARGEST_SHAPE for arg in rest)
-        is_steady = part.op == "pow" or (shapes_fit and not any(x.name in arg.free for arg in part.args[1:]))
-        if not (first.real > 0 and is_steady and (part.op != "beta_cdf" or first.real < 1)):
-            raise Undecided(f"{part} may not be analytic")
-        return RIGHT_HALF[part.op](*args)
-
-    def enclosed(z: acb, must_be_analytic: bool) -> Any:
-        try:
-            value = continued(body, z)
-            if value.is_finite() or must_be_analytic:
-                return value
-        except ArithmeticError:
-            pass
-        if not must_be_analytic and next(rough_pieces) == MOST_ROUGH_PIECES:
-            cut_short()
-        try:
-            values = None if must_be_analytic else survey(z).range(body)
-        except ArithmeticError:
-            values = None
-        return acb(values.low.union(values.high) if values and values.bounded else arb.nan())
-
-    def integrand(z: acb, must_be_analytic: bool) -> Any:
-        """An exception, such as Ctrl-C, cannot pass through Arb, which would carry on with no value."""
-        try:
-            return acb(0) if interruptions else enclosed(z, must_be_analytic)
-        except BaseException as interruption:
-            interruptions.append(interruption)
-            return acb(0)
-
-    goal, most = power_of_two(SLACK_BITS - ctx.prec), EVALUATIONS_PER_BIT * ctx.prec
-    try:
-        value = acb.integral(integrand, ends[0].ball(), ends[1].ball(), rel_tol=goal, abs_tol=goal, eval_limit=most)
-    except SystemError as interruption:
-        interruptions.append(interruption)
-    if interruptions:
-        raise _first_cause(interruptions[0])
-    if not value.is_finite():
-        if ctx.prec >= HOPELESS_BITS:
-            cut_short()
-        raise Undecided(f"{term} could not be bounded")
-    return inexact(value.real)

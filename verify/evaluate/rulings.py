@@ -6,6 +6,7 @@ from enum import Enum, IntEnum, auto
 from fractions import Fraction
 
 Point = dict[str, Fraction]
+RELATIONS = {"eq": (0,), "lt": (-1,), "le": (-1, 0)}  # the signs that left - right may have
 
 # Balls can never show that two numbers are equal, so the sides of an identity are compared this far.
 AGREEMENT_DIGITS = 77

@@ -26,6 +26,7 @@ class Value(Real):
     term: Term
     # Once a series or an integral has been cut short, more precision would only repeat the work.
     _cut_short: list[Enclosure] = field(default_factory=list, init=False, repr=False, compare=False)
+    _known: dict[tuple[int, bool], Enclosure] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     def __reduce__(self) -> tuple[object, ...]:
         return Value, (self.term,)
@@ -33,6 +34,8 @@ class Value(Real):
     def enclosure(self, bits: int, seek_exact: bool = False) -> Enclosure:
         if self._cut_short:
             return self._cut_short[0]
+        if (bits, seek_exact) in self._known:
+            return self._known[bits, seek_exact]
         effort = Effort(seek_exact, patient=True, as_tails=True, terms=MOST_TERMS)
         with working_precision(bits + GUARD_BITS):
             try:
@@ -46,6 +49,7 @@ class Value(Real):
                 raise
         if effort.cut_short:
             self._cut_short.append(found)
+        self._known[bits, seek_exact] = found
         return found
 
     def ball(self, bits: int) -> arb:

@@ -20,7 +20,6 @@ def at(point: Point, seek_exact: bool = False) -> Evaluation:
 class SharpSurvey(Survey):
     def __init__(self, cell: Cell, given: Collection[Term] = ()) -> None:
         super().__init__(cell, at, given)
-        self.at_middle = at(self.middle)
 
     def gradient(self, term: Term) -> Gradient:
         if term.op == "integral" and term.free and not term.args[0].free:

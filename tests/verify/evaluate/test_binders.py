@@ -28,6 +28,25 @@ CLOSED_FORMS = {
     "Integral(floor(s), (s, 0, 2 + p))": "1 + 2*p",
     "Integral(erfc(s) + 1/sqrt(s), (s, p, 1))": "erfc(1) - p*erfc(p) + (exp(-p*p) - 1/e)/sqrt(pi) + 2 - 2*sqrt(p)",
     "Integral(erf(s), (s, -p, p)) + Integral(Sum(k*s**k/s, (k, 1, n)), (s, p, 1))": "n - p*(1 - p**n)/(1 - p)",
+    "Integral(s**(a - 1)*(1 - s)**(b - 1), (s, 0, 1))": "gamma(a)*gamma(b)/gamma(a + b)",
+    "Integral(log(s)*gamma_pdf(s, a, b), (s, 0, oo))": "digamma(a) - log(b)",
+    "Integral(log(s)**2/s**p, (s, 0, 1))": "2/(1 - p)**3",
+    "Integral(beta_pdf(s, a, p)*beta_cdf(s, b, 1), (s, 0, 1))": "gamma(a + b)*gamma(a + p)/gamma(a)/gamma(a + b + p)",
+    "Integral(beta_pdf(s, p, a)*beta_cdf(s, p, a), (s, 0, 1))": "1/2",
+    "Integral(gamma_pdf(s, p, 2)*gamma_cdf(s, a, b), (s, 0, oo))": "beta_cdf(b/(b + 2), a, p)",
+    "Integral(norm_pdf(s - a)*norm_cdf(s*b), (s, -oo, oo))": "norm_cdf(a*b/sqrt(1 + b**2))",
+    "Integral(exp(b*s - abs(s)*(a + b)), (s, -oo, p))": "1/(a + 2*b) + (1 - exp(-a*p))/a",
+    "Integral((1 + s**2)**(-p - 1/2), (s, -oo, oo))": "sqrt(pi)*gamma(p)/gamma(p + 1/2)",
+    "Integral(1/sqrt((s + a)*(b - s)), (s, -a, b))": "pi",
+    "Integral(exp(-a*log(s)**2), (s, 0, oo))": "sqrt(pi/a)*exp(1/(4*a))",
+    "Integral(1/(s + a)**(1 + p), (s, sqrt(b), oo))": "1/(p*(sqrt(b) + a)**p)",
+    "Sum(exp(-abs(k)/p), (k, -n, oo))": "(1 + exp(-1/p) - exp(-(n + 1)/p))/(1 - exp(-1/p))",
+    "Sum(max(k - n, 0)*poisson_pmf(k, a), (k, 0, oo))": "a*poisson_sf(n - 1, a) - n*poisson_sf(n, a)",
+    "Sum(Indicator(k == 2*floor(k/2))*poisson_pmf(k, a), (k, 0, oo))": "(1 + exp(-2*a))/2",
+    "Sum(binom_pmf(n, k, p)*poisson_pmf(k, a), (k, n, oo))": "poisson_pmf(n, a*p)",
+    "Sum(poisson_sf(k, a), (k, 0, oo))": "a",
+    "Sum(binomial(a, k)*p**k, (k, 0, oo))": "(1 + p)**a",
+    "Sum((-1)**floor(k/2)*p**k, (k, 0, oo))": "(1 + p)/(1 + p**2)",
     "Sum(Indicator(k > n + 9)*poisson_pmf(k, a), (k, 0, oo))": "poisson_sf(n + 9, a)",
     "Sum(k*(-p)**k, (k, 1, oo))": "-p/(1 + p)**2",
     "Sum((-a)**k/factorial(k) + p**k, (k, 0, oo))": "exp(-a) + 1/(1 - p)",
@@ -90,6 +109,8 @@ def test_random_series():
     factors = ["k", "(k - a)", "(k + p)**(1/2)", "(k*k - b)", "(-1)**k", "a**k", "factorial(k)", "gamma(k + b)"]
     factors += ["exp(k*p)", "binomial(k + a, k)", "(2*k + 1)", "gamma(2*k + a)", "(p**k + 1/k)"]
     factors += ["poisson_pmf(k, a)", "poisson_pmf(2, k*p)", "Indicator(k > 20)", "log(k*p)"]
+    factors += ["abs(k - 9*a)", "exp(-abs(k - 30)*p)", "max(k, 20)", "(1 + exp(p*k))", "k**sqrt(k)", "gamma(k/3)"]
+    factors += ["log(factorial(k) + 1)", "binomial(a, k)", "digamma(k + 1)", "(2 + (-1)**k)", "gamma_cdf(a, k)"]
     random, narrow = Random(0), 0
     for _ in range(40 * ROUNDS):
         body = "p**k" + "".join(random.choice("*/") + random.choice(factors) for _ in range(random.randint(1, 3)))
@@ -116,12 +137,38 @@ def test_random_series():
         *("Sum(poisson_pmf(k, 500 - k), (k, 0, oo))", "Sum(poisson_pmf(500 - k, 2)*poisson_pmf(k/2, 2), (k, 0, oo))"),
         *("Sum(Indicator(log(500 - k) > 0)/9**k, (k, 0, oo))", "Sum(log(500 - k)/9**k, (k, 0, oo))"),
         *("Sum(2**(-k)/Indicator(k < 500), (k, 0, oo))", "Integral(Sum(s, (k, 0, 1/2)), (s, 0, 1))"),
+        *("Integral(1/s, (s, 0, 1))", "Integral(1/s, (s, 1, oo))", "Integral(s/(1 + s**2), (s, -oo, oo))"),
+        *("Integral(1/(s*log(s)), (s, 2, oo))", "Integral(log(s)/(1 - s)**2, (s, 0, 1))", "Integral(s, (s, -oo, oo))"),
+        *("Integral(exp(-s)/(s - 1e9), (s, 0, oo))", "Integral(exp(-s)*sqrt(1e9 - s), (s, 0, oo))"),
+        *("Integral(exp(-s) + 1e-99, (s, 0, oo))", "Integral(exp(s**2/1e9 - s), (s, 0, oo))"),
+        *("Integral(log(s - 1e-99), (s, 0, 1))", "Integral(1/sqrt(s) + 1e-99/s, (s, 0, 1))"),
+        *("Integral(beta_pdf(s, 1/2, 2), (s, -1, 1))", "Integral(0*gamma_cdf(s, -1), (s, 1, oo))"),
+        *("Integral(exp(-s)/(s - floor(s)), (s, 1e3, oo))", "Integral(exp(-s)*poisson_pmf(s, 2), (s, 0, oo))"),
+        *("Sum((-1)**k, (k, 0, oo))", "Sum(exp(k**2/1e9 - k), (k, 0, oo))", "Sum(1/2**k + 1e-99/k, (k, 1, oo))"),
+        *("Sum((-1)**(k*k/2)/9**k, (k, 0, oo))", "Sum(exp(abs(k - 500) - k), (k, 0, oo))"),
+        *("Sum(1/9**k/abs(k - 500), (k, 0, oo))", "Sum(min(1, log(500 - k))/9**k, (k, 0, oo))"),
         "Indicator((pi - pi >= 0 and log(-1) > 0) or 1 < 2)",
     ],
 )
 def test_what_is_undefined_has_no_value(text):
     with working_precision(14), pytest.raises(ArithmeticError):
         at({"x": Fraction(3)}).value(read_expression(text))
+
+
+@pytest.mark.parametrize(
+    ("text", "truth"),
+    [
+        ("beta_pdf(s, 3.5, 7.5)*beta_cdf(s, 0.5, 12.5), (s, 0, 1)", "0.983726125972223"),
+        ("beta_pdf(s, 50000.5, 950000.5)*beta_cdf(s, 50000.5, 950000.5), (s, 0, 1)", "0.5"),
+        ("s*5*norm_pdf(s)*norm_cdf(s)**4, (s, -oo, oo)", "1.16296447364052"),
+        ("norm_pdf(s), (s, 30, oo)", "4.90671392714819e-198"),
+        ("s**-1.001, (s, 1, oo)", "1000"),
+    ],
+)
+def test_an_improper_integral_has_all_its_digits_at_the_first_precision(text, truth):
+    ball = Value(read_expression(f"Integral({text})")).ball(60)
+    assert ball.rel_accuracy_bits() >= 60
+    assert abs(real(ball.mid()) / mp.mpf(truth) - 1) < 1e-14
 
 
 def test_an_interruption_passes_through_the_quadrature():

@@ -6,7 +6,9 @@ from hypothesis import strategies as st
 
 from tests.verify.search.support import formula, mp, oracle, point, real, term
 from verify.certified.precision import bounds, working_precision
+from verify.evaluate.cells import Side
 from verify.evaluate.evaluation import Effort, Evaluation
+from verify.evaluate.gradients import Survey
 from verify.evaluate.judging import judge
 from verify.evaluate.rulings import Status
 from verify.evaluate.series import NoBound, Tail
@@ -34,6 +36,13 @@ def assert_encloses(expression, values, bits, slack):
     size = max(abs(truth), 1)
     assert low - size * slack <= truth <= high + size * slack
     assert high - low <= size * 2.0 ** (22 - bits)
+
+
+def tail(start):
+    def at(values):
+        return Evaluation(values, Effort())
+
+    return Tail("k", start, at(point(k=start)).value, Survey({"k": Side(Fraction(start), whole=True)}, at))
 
 
 @given(st.sampled_from(EXPRESSIONS), points, st.integers(30, 120))
@@ -80,7 +89,7 @@ def test_quantiles(text):
 def test_a_tail_bound_is_above_the_tail_and_not_far(text, start, truth):
     truth = real(truth) if isinstance(truth, Fraction) else truth
     with working_precision(100):
-        bound = Tail("k", start, Evaluation(point(k=start), Effort()).value).bound(term(text))
+        bound = tail(start).bound(term(text))
     assert truth <= real(bounds(bound)[1]) <= 3 * truth
 
 
@@ -89,7 +98,7 @@ def test_a_tail_bound_is_above_the_tail_and_not_far(text, start, truth):
 )
 def test_no_bound_is_given_for_a_divergent_tail_or_one_with_a_pole_ahead(text):
     with working_precision(100), pytest.raises(NoBound):
-        Tail("k", 4, Evaluation(point(k=4), Effort()).value).bound(term(text))
+        tail(4).bound(term(text))
 
 
 @pytest.mark.parametrize(

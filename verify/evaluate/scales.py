@@ -17,6 +17,7 @@ from verify.certified.errors import Undecided
 from verify.certified.precision import ball
 from verify.evaluate import enclosures
 from verify.evaluate.enclosures import Enclosure, add, inexact, multiply, negate
+from verify.evaluate.ranges import ABOVE_ALL, NOUGHT, ZERO, Range, down
 
 # (a, b) is t**a * log(t)**b, for a power that grows; but (0, 0) is log(log(t)).
 Growth = tuple[Fraction | int, Fraction | int]
@@ -43,7 +44,7 @@ def monomial(a: Fraction | int, b: Fraction | int = 0) -> Scale:
     return {growth: exact(power) for growth, power in ((LOG, a), (LOG_LOG, b)) if power}
 
 
-def _times(first: Scale, second: Scale, sign: int = 1) -> Scale:
+def _times(first: Scale, second: Scale, sign: int = 1, plus: Callable[..., Enclosure] = add) -> Scale:
     """A weight that is left alone stays the same object, so that it can cancel itself though it is not exact."""
     weights = dict(first)
     for growth, weight in second.items():
@@ -51,7 +52,7 @@ def _times(first: Scale, second: Scale, sign: int = 1) -> Scale:
         if sign < 0 and weights.get(growth) is weight:
             del weights[growth]
         else:
-            weights[growth] = add(weights[growth], signed) if growth in weights else signed
+            weights[growth] = plus(weights[growth], signed) if growth in weights else signed
     return {growth: weight for growth, weight in weights.items() if weight.sign() != 0}
 
 
@@ -96,6 +97,57 @@ class Beyond:
         )
         return reduce(add, parts, Enclosure())
 
+    def range(self, series: Series) -> Range:
+        """It keeps the side from which a limit is approached."""
+        if not series:
+            return ZERO
+        scale, first = series[0]
+        if not scale:
+            return Range.of(first).plus(self.range(series[1:]))
+        if trend(scale) < 0:
+            size = Range(NOUGHT, self.size(scale), open_low=True)
+        else:
+            size = Range(down(1 / self.size(_times({}, scale, -1))), ABOVE_ALL)
+        return Range.of(self.over(series, scale)).times(size)
+
+    def at_start(self, scale: Scale) -> arb:
+        log_start, exponent = ball(self.start).log(), arb(0)
+        for (a, b), weight in scale.items():
+            growth = (ball(a) * log_start).exp() * log_start ** ball(b) if a or b else log_start.log()
+            exponent += weight.ball() * growth
+        return exponent.exp()
+
+    def elasticity(self, scale: Scale) -> Series:
+        """t S'(t) / S(t), for the scale S with any fixed weights from their enclosures.
+
+        Every growth is positive, so a scale whose weights vary with t lies between two such.
+        """
+        terms = []
+        for (a, b), weight in scale.items():
+            terms += [(monomial(a, b), multiply(weight, exact(a)))]
+            terms += [(monomial(a, b - 1), multiply(weight, exact(b)) if a or b else weight)]
+        return self.sum(terms)
+
+    def integral(self, series: Series) -> arb:
+        """Over all t from the start.
+
+        For a scale S of elasticity E, (t S)' = (E + 1) S. If E + 1 stays below some negative number, then t S tends to
+        0, and the integral of S is start * S(start) over some value of -(E + 1).
+        If S is a power of t times one of log(t), the integral is an incomplete Gamma function in log(t).
+        """
+        total = arb(0)
+        for scale, value in series:
+            fall = self.range(self.elasticity(scale)).plus(Range.of(1)).negated()
+            if not fall.low > 0:
+                raise Undecided("it may diverge")
+            rate, order = -scale.get(LOG, Enclosure()).ball() - 1, scale.get(LOG_LOG, Enclosure()).ball() + 1
+            if scale.keys() == {LOG, LOG_LOG} and rate > 0:
+                total += value.ball() * (rate * ball(self.start).log()).gamma_upper(order) / rate**order
+            else:
+                share = fall.reciprocal()
+                total += value.ball() * ball(self.start) * self.at_start(scale) * share.low.union(share.high)
+        return total
+
     def sum(self, terms: Iterable[tuple[Scale, Enclosure]]) -> Series:
         order = cmp_to_key(lambda first, second: trend(_times(second, first, -1)))  # type: ignore[arg-type]
         series: Series = []
@@ -109,7 +161,13 @@ class Beyond:
         return series
 
     def product(self, first: Series, second: Series) -> Series:
-        return self.sum((_times(one, other), multiply(x, y)) for one, x in first for other, y in second)
+        sums: dict[tuple[int, int], Enclosure] = {}
+
+        def plus(x: Enclosure, y: Enclosure) -> Enclosure:
+            """The same two weights give the same object, which can cancel itself."""
+            return sums.setdefault((id(x), id(y)), add(x, y))
+
+        return self.sum((_times(one, other, plus=plus), multiply(x, y)) for one, x in first for other, y in second)
 
     def sign(self, series: Series) -> int:
         return _known(self.over(series, series[0][0]).sign()) if series else 0
