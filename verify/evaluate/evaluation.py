@@ -252,7 +252,7 @@ class Evaluation:
     def _truncate(self, index: str, body: Term, first: int, last: int | None) -> tuple[int, arb]:
         """Where to stop adding, and a bound on the sum of the sizes of the later terms."""
         largest = abs(self._at(index, first).value(body).ball())
-        best, length, is_rough, settled = None, 8, True, {}
+        best, length, is_rough, settled = None, 8, True, dict[Term, Truth]()
         while length < self._effort.terms - 1 and (last is None or first + length <= last):
             at_start = self._at(index, first + length)
             largest = largest.max(abs(at_start.value(body).ball()))

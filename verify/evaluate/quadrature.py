@@ -92,7 +92,7 @@ class _Quadrature:
 
     def _cut(self, end: Enclosure | None, other: Enclosure | None, sign: int, size: arb) -> Cut | None:
         """Where to stop on the way to an end: the upper one if `sign` is 1, and the lower if it is -1."""
-        continuation, best = self._continuation(), end and Cut(end, arb(0))
+        continuation, best = self._continuation(), Cut(end, arb(0)) if end else None
         with suppress(ArithmeticError):
             if end and (end.rest is not None or continuation.of(self._body)(acb(end.ball())).is_finite()):
                 return best
@@ -156,7 +156,7 @@ class _Quadrature:
 
 
 def _outermost(end: Enclosure | None, upper: int) -> Fraction | None:
-    return end and (end.exact if end.rest is None else bounds(end.ball())[upper])
+    return None if end is None else end.exact if end.rest is None else bounds(end.ball())[upper]
 
 
 def _first_cause(error: BaseException) -> BaseException:
