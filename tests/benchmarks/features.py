@@ -6,7 +6,6 @@ import math
 import os
 import random
 import statistics
-import subprocess
 import sys
 import tempfile
 import time
@@ -18,20 +17,12 @@ from scipy import stats
 
 import verify
 from tests.benchmarks.table_rows import table_rows, write_table
-from tests.benchmarks.timing import best_time, duration
+from tests.benchmarks.timing import best_time, duration, shell_times
 from verify import Beta, Binomial, Gamma, Poisson
 
 SCIPY_SCRIPT = "from scipy.stats import binomtest; print(binomtest(5, 10).proportion_ci())"
 CLAIM = ["gamma_ppf(q, y+theta) <= gamma_ppf(q, y+1)", "0<q<1, y>=0, 0<theta<=1", "y"]
 FALSE_CLAIM = [CLAIM[0], "0<q<1, y>=0, 0<theta<=1.001", "y"]
-# A child's peak memory starts from its parent's, so each command is started by a small process of its own.
-STOPWATCH = """
-import resource, subprocess, sys, time
-start = time.perf_counter()
-status = subprocess.call(sys.argv[1:], stdout=subprocess.DEVNULL)
-print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1000)
-sys.exit(status not in (0, 1))
-"""
 
 
 def row(name, seconds, peer="", peer_seconds=None):
@@ -97,8 +88,9 @@ def samples(draw):
 
 def shell_time(command, repeats=1):
     """Least wall time of a command from a cold start, and its peak memory in megabytes."""
-    runs = (subprocess.check_output([sys.executable, "-c", STOPWATCH, *command]) for _ in range(repeats))
-    return min(tuple(map(float, printed.split())) for printed in runs)
+    wall, _, megabytes, status = shell_times(*command, repeats=repeats)
+    assert status in (0, 1), command
+    return wall, megabytes
 
 
 def commands(draw):

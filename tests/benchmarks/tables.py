@@ -5,7 +5,6 @@ Run as `python -m tests.benchmarks.tables`. Wall time means little on a busy mac
 
 import io
 import random
-import subprocess
 import sys
 import tempfile
 import zipfile
@@ -16,6 +15,7 @@ from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 
 from tests.benchmarks.table_rows import table_rows
+from tests.benchmarks.timing import shell_times
 
 LONG_ROWS, USUAL_ROWS, ROWS_A_PAGE = 50_000, 30, 40
 SCRIPT = """
@@ -26,21 +26,14 @@ low = numpy.nan_to_num(stats.beta.ppf(0.025, t.x, t.n - t.x + 1))
 high = numpy.nan_to_num(stats.beta.isf(0.025, t.x + 1, t.n - t.x), nan=1)
 print(((abs(low - t.lower) > 5e-5) | (abs(high - t.upper) > 5e-5)).sum())
 """
-# A child's peak memory starts from its parent's, so each command is started by a small process of its own.
-STOPWATCH = """
-import resource, subprocess, sys, time
-start = time.perf_counter()
-subprocess.check_call(sys.argv[1:], stdout=subprocess.DEVNULL)
-used = resource.getrusage(resource.RUSAGE_CHILDREN)
-print(time.perf_counter() - start, used.ru_utime + used.ru_stime, used.ru_maxrss / 1000)
-"""
 VERIFY = Path(sys.executable).with_name("verify")
 
 
 def timed(*command):
     """Wall time, CPU time and megabytes, of the best of three runs."""
-    runs = (subprocess.check_output([sys.executable, "-c", STOPWATCH, *map(str, command)]) for _ in range(3))
-    return min(tuple(map(float, printed.split())) for printed in runs)
+    *times, status = shell_times(*command, repeats=3)
+    assert status == 0, command
+    return times
 
 
 def lines(rows, row_form, cell_form="{}", between=""):
@@ -102,6 +95,7 @@ def main(folder):
         (LONG_ROWS, bare, ""),
         (LONG_ROWS, bare, "--jobs 1"),
         (LONG_ROWS, bare, "--json"),
+        (LONG_ROWS, bare, f"--output {folder}/checked.csv --force"),
         (4 * LONG_ROWS, bare, ""),
     ):
         path = saved(folder, "csv", count, columns)

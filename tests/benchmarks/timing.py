@@ -4,10 +4,34 @@ import math
 import multiprocessing
 import resource
 import signal
+import subprocess
+import sys
 import time
+from typing import NamedTuple
 
 MEMORY_LIMIT_BYTES = 4 << 30
 SHORTEST_BATCH_SECONDS = 0.002
+# A child's peak memory starts from its parent's, so each command is started by a small process of its own.
+STOPWATCH = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+status = subprocess.call(["timeout", "120", *sys.argv[1:]], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+used = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(time.perf_counter() - start, used.ru_utime + used.ru_stime, used.ru_maxrss // 1000, status)
+"""
+
+
+class Times(NamedTuple):
+    wall: float
+    cpu: float
+    megabytes: int
+    status: int
+
+
+def shell_times(*command, repeats=1):
+    """Of the quickest of some runs, each from a cold start."""
+    runs = (subprocess.check_output([sys.executable, "-c", STOPWATCH, *map(str, command)]) for _ in range(repeats))
+    return min(Times(float(wall), float(cpu), *map(int, rest)) for wall, cpu, *rest in map(bytes.split, runs))
 
 
 def best_time(call, seconds=0.15):

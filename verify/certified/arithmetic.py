@@ -205,18 +205,20 @@ def lifted(
             with working_precision(_DOUBLE_BITS):
                 return float(on_balls(*map(arb, doubles)))
 
+        in_math = getattr(math, in_numpy, None)
+
         @wraps(on_balls)
-        def function(*arguments: Any) -> Any:
-            if type(arguments[0]) is arb:
-                return on_balls(*arguments)
-            if type(arguments[0]) is float and in_numpy:
-                return getattr(math, in_numpy)(*arguments)
-            if not _are_exact(arguments):
-                return _for_arrays(in_numpy, arguments, on_doubles)(*arguments)
-            reals = tuple(map(as_real, arguments))
-            if exact and type(reals[0]) is Exact and reals[0].value in exact:
-                return as_real(exact[reals[0].value])
-            return recipe(function, reals)
+        def function(x: Any) -> Any:
+            if type(x) is arb:
+                return on_balls(x)
+            if type(x) is float and in_math:
+                return in_math(x)
+            if not _are_exact((x,)):
+                return _for_arrays(in_numpy, (x,), on_doubles)(x)
+            real = as_real(x)
+            if exact and type(real) is Exact and real.value in exact:
+                return as_real(exact[real.value])
+            return recipe(function, (real,))
 
         return function
 

@@ -1,14 +1,21 @@
 """verify prove"""
 
 import re
+from collections.abc import Callable, Sequence
+from contextlib import closing
 from difflib import get_close_matches
-from typing import Annotated
+from itertools import groupby
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from verify.certified.errors import InputError
-from verify.cli.options import AsJson, Coq, Force
+from verify.cli.options import AsJson, Coq, Force, Jobs
 from verify.report.console import progress, show, show_json
+from verify.workers.pool import job_count, ordered_map
+
+if TYPE_CHECKING:
+    from proofs.checking import Checked
 
 UNDECIDED = 3
 MAX_SUGGESTIONS, MAX_NAME_SHOWN = 6, 60
@@ -23,6 +30,7 @@ def command(
     latex: Annotated[bool, typer.Option("--latex", help="Print a LaTeX document, with the proofs.")] = False,
     coq: Coq = None,
     force: Force = False,
+    jobs: Jobs = None,
     as_json: AsJson = False,
 ) -> int:
     """Check the theorems afresh. With names, show their statements, conditions, steps and axioms.
@@ -42,12 +50,16 @@ def command(
 
     if latex and as_json:
         raise InputError("--latex and --json are two forms of output; choose one")
-    known = proofs.names()
+    known, jobs = proofs.names(), job_count(jobs)
     wanted = [_known_name(name, known) for name in names] if names else known
     if coq:
         check_folder(coq, force)
     with progress("Proving", len(wanted)) as advance:
-        outcomes = check(wanted, lemmas=lemmas and bool(names), advance=advance)
+        # Writing for Coq needs the proofs themselves, in this process.
+        if names or coq:
+            outcomes = check(wanted, lemmas=lemmas and bool(names), advance=advance)
+        else:
+            outcomes = _check_by_topic(wanted, jobs, advance)
     written = None
     if coq and (proved := [outcome.name for outcome in outcomes if verdict(outcome) == "proved"]):
         from proofs.coq.export import theorems_folder
@@ -63,6 +75,20 @@ def command(
     if coq and not as_json:
         show_folder(coq, written, aside=latex)
     return 0 if all(verdict(outcome) == "proved" for outcome in outcomes) else UNDECIDED
+
+
+def _check_by_topic(names: Sequence[str], jobs: int | None, advance: Callable[[int], None]) -> "list[Checked]":
+    """The theorems of a topic share lemmas, so they stay on one core."""
+    from proofs.checking import check
+    from proofs.registry import entry
+
+    topics = [list(topic) for _, topic in groupby(names, lambda name: entry(name).topic)]
+    outcomes: list[Checked] = []
+    with closing(ordered_map(check, topics, jobs, at_once=True)) as finished:
+        for some in finished:
+            outcomes += some
+            advance(len(some))
+    return outcomes
 
 
 def _known_name(typed: str, known: tuple[str, ...]) -> str:

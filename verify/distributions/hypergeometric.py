@@ -5,6 +5,7 @@ Moving k from b and c to a and d multiplies a table's probability by odds**k tim
 
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 
 from flint import arb
 
@@ -84,6 +85,7 @@ class Beyond(Real):
     d: int
     odds: Fraction
 
+    @lru_cache(maxsize=4)  # noqa: B019  A test asks for one sum three times.
     def ball(self, bits: int) -> arb:
         a, b, c, d = self.a + 1, self.b, self.c, self.d + 1
         with working_precision(bits + SUM_GUARD_BITS):

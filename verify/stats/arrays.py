@@ -1,11 +1,13 @@
-"""The tails of whole arrays of doubles, as in `verify.distributions`. NaN marks what is left to Arb."""
+"""The tails and quantiles of whole arrays of doubles, as in `verify.distributions`. NaN marks what is left to Arb."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
 from verify.certified.arrays.balls import Array, Balls
-from verify.certified.arrays.functions import log
+from verify.certified.arrays.functions import log, sqrt
+from verify.certified.arrays.quantiles import beta_odds, beta_quantile, gamma_quantile
 from verify.certified.arrays.tails import beta_at, gamma_at
 
 # About one value in 500 is then too near a rounding boundary.
@@ -14,17 +16,24 @@ BITS = 64
 AT_ONCE = 8192
 
 
-def nearest_tails(family: str, upper: bool, in_logarithms: bool, arguments: list[Array]) -> Array:
+def nearest_values(family: str, method: str, arguments: list[Array]) -> Array:
     """The arguments are scipy's, in full, and of one shape. No value is given where they are not valid."""
-    if family not in CONTINUOUS | DISCRETE:
+    is_quantile, upper = method in ("ppf", "isf"), method.endswith("sf")
+    if family not in (QUANTILES if is_quantile else CONTINUOUS | DISCRETE):
         return np.full(arguments[0].shape, np.nan)
-    found = np.empty(arguments[0].size)
+    found, enclose = np.empty(arguments[0].size), _quantiles if is_quantile else _tails
     with np.errstate(all="ignore"):
         for start in range(0, found.size, AT_ONCE):
             some = slice(start, start + AT_ONCE)
-            tails = _tails(family, upper, *(argument.flat[some].astype(float) for argument in arguments))
-            found[some] = (log(tails) if in_logarithms else tails).nearest_doubles()
+            balls = enclose(family, upper, *(argument.flat[some].astype(float) for argument in arguments))
+            found[some] = (log(balls) if method.startswith("log") else balls).nearest_doubles()
     return found.reshape(arguments[0].shape)
+
+
+def _quantiles(family: str, upper: bool, q: Array, *parameters: Array) -> Balls:
+    *shapes, location, scale = parameters
+    point = QUANTILES[family](upper, Balls(q), *map(Balls, shapes))
+    return (point * Balls(scale) + Balls(location)).only_where(scale > 0)
 
 
 def _tails(family: str, upper: bool, x: Array, *parameters: Array) -> Balls:
@@ -73,6 +82,29 @@ def _binomial(upper: bool, k: Balls, n: Balls, p: Balls) -> Balls:
     return _beta(not upper, p, k + 1, n - k).only_where(n.high == np.floor(n.high))
 
 
+def _f_quantile(upper: bool, q: Balls, d1: Balls, d2: Balls) -> Balls:
+    return beta_odds(d1 * 0.5, d2 * 0.5, q, upper, BITS) * d2 / d1
+
+
+def _chi_square_quantile(upper: bool, q: Balls, df: Balls) -> Balls:
+    return gamma_quantile(df * 0.5, q, upper, BITS) * 2
+
+
+def _symmetric_quantile(of_square: Callable[..., Balls], upper: bool, q: Balls, *df: Balls) -> Balls:
+    """The square has one degree of freedom, and exceeds that of the quantile with twice the smaller tail."""
+    is_small = q.high < 0.5
+    size = sqrt(of_square(True, q.where(is_small, 1 - q) * 2, Balls(np.ones_like(q.high)), *df))
+    return size.where(is_small == upper, -size)
+
+
+QUANTILES: dict[str, Callable[..., Balls]] = {
+    "beta": lambda upper, q, a, b: beta_quantile(a, b, q, upper, BITS),
+    "gamma": lambda upper, q, a: gamma_quantile(a, q, upper, BITS),
+    "chi2": _chi_square_quantile,
+    "f": _f_quantile,
+    "norm": partial(_symmetric_quantile, _chi_square_quantile),
+    "t": partial(_symmetric_quantile, _f_quantile),
+}
 CONTINUOUS: dict[str, Callable[..., Balls]] = {
     "beta": _beta,
     "gamma": _gamma,

@@ -29,6 +29,7 @@ LEAST_FOR_ARRAYS = 150
 # So many values are held as fractions at a time.
 MOST_EXACT = 4096
 TAILS = ("cdf", "sf", "logcdf", "logsf")
+ON_ARRAYS = (*TAILS, "ppf", "isf")
 
 
 class Function(NamedTuple):
@@ -127,12 +128,12 @@ class Method:
         given = bound.arguments
         digits = None if given["digits"] is None else inputs.digit_count(given["digits"])
         values = [given[name] for name in self.domains]
-        doubles = as_doubles(values, LEAST_FOR_ARRAYS) if digits is None and self.__name__ in TAILS else None
+        doubles = as_doubles(values, LEAST_FOR_ARRAYS) if digits is None and self.__name__ in ON_ARRAYS else None
         if doubles is None:
             return self._one_by_one(digits, values)
-        from verify.stats.arrays import nearest_tails  # It builds a table of powers.
+        from verify.stats.arrays import nearest_values  # It builds a table of powers.
 
-        found = nearest_tails(self.family.name, self.__name__.endswith("sf"), self.__name__.startswith("log"), doubles)
+        found = nearest_values(self.family.name, self.__name__, doubles)
         left = numpy.flatnonzero(numpy.isnan(found))
         for start in range(0, len(left), MOST_EXACT):
             some = left[start : start + MOST_EXACT]

@@ -16,8 +16,9 @@ from verify.report.proofs import TOPICS
 
 @pytest.fixture
 def prove(capsys):
-    def run(*arguments):
-        status = main(["prove", *arguments])
+    def run(*arguments, jobs=1):
+        """In this process a theorem is proved once for all the tests."""
+        status = main(["prove", *arguments, "--jobs", str(jobs)])
         return status, *capsys.readouterr()
 
     return run
@@ -36,6 +37,11 @@ def test_lists_every_theorem_as_proved(prove):
     assert (status, err) == (0, "")
     assert sorted(re.findall(r"^  proved  (\S+)", out, re.MULTILINE)) == sorted(proofs.names())
     assert f"{count} of {count} theorems proved" in out
+
+
+@pytest.mark.thorough
+def test_several_cores_give_the_same_list(prove):
+    assert prove(jobs=2) == prove(jobs=1)
 
 
 def test_every_topic_has_a_heading():

@@ -35,18 +35,37 @@ def arguments_of(name, draw, count):
 def test_every_tail_is_the_same_with_odd_values_among_its_arguments(name, count):
     draw = np.random.default_rng([count, *name.encode()])
     arguments = arguments_of(name, draw, count)
-    assert np.isfinite(arrays.nearest_tails(name, False, False, arguments)).mean() > 0.6
+    assert np.isfinite(arrays.nearest_values(name, "cdf", arguments)).mean() > 0.6
     for argument in arguments:
         argument[draw.choice(count, len(ODD))] = ODD
     for method in family.TAILS if count > 200 else [draw.choice(family.TAILS)]:
         assert_same(getattr(getattr(stats, name), method), *arguments)
 
 
+@pytest.mark.parametrize("name", arrays.QUANTILES)
+@pytest.mark.parametrize("count", [200, pytest.param(3000, marks=pytest.mark.thorough)])
+def test_every_quantile_is_the_same_with_odd_values_among_its_arguments(name, count):
+    draw = np.random.default_rng([count, *name.encode()])
+    arguments = [draw.beta(0.1, 0.3, count), *arguments_of(name, draw, count)[1:]]
+    assert np.isfinite(arrays.nearest_values(name, "ppf", arguments)).mean() > 0.6
+    for argument in arguments:
+        argument[draw.choice(count, len(ODD))] = ODD
+    for method in ["ppf", "isf"] if count > 200 else [draw.choice(["ppf", "isf"])]:
+        assert_same(getattr(getattr(stats, name), method), *arguments)
+
+
+def test_a_quantile_on_or_beside_a_boundary_is_rounded_rightly():
+    """That of Beta(1, 1) is its level, and a location of half a unit in the last place makes a tie."""
+    level = 0.25 + np.arange(300) * 2.0**-54
+    assert_same(stats.beta.ppf, level, 1, 1, 2.0**-55)
+    assert_same(stats.beta.ppf, level, 1, 1, 2.0**-55 * (1 + 2.0 ** -np.linspace(1, 52, 300) * (-1) ** np.arange(300)))
+
+
 def test_ties_and_near_ties_are_left_open_or_rounded_rightly():
     """The cdf of Beta(2, 1) is x**2. With an odd m of 27 bits, m**2 has 54 and lies on a boundary."""
     odd = (2**27 - 1 - 2 * np.arange(300)) / 2**27
     full = [np.full(300, value) for value in (2.0, 1.0, 0.0, 1.0)]
-    assert np.isnan(arrays.nearest_tails("beta", False, False, [odd, *full])).all()
+    assert np.isnan(arrays.nearest_values("beta", "cdf", [odd, *full])).all()
     np.testing.assert_array_equal(stats.beta.cdf(odd, 2, 1), odd * odd)
     # A small location moves the value off the boundary, by as little as we like.
     location = 2.0 ** -np.linspace(55, 110, 300) * (-1) ** np.arange(300)

@@ -13,20 +13,31 @@ from verify.certified.seeds import cubic_seed_bits, rough_offset
 
 
 def beta_quantile(a: Balls, b: Balls, level: Balls, upper: Array, bits: int) -> Balls:
-    """It aims at so many bits, for a level of at most 1/2."""
-    seed = Balls(a.high / b.high * _from_mode(a.high, b.high, level.high, upper, bits))
-    odds = seed * _odds_factor(beta_at(a, b, seed / (1 + seed), 1 / (1 + seed)), level, upper, bits)
+    """It aims at so many bits. For a level of 0 or 1 it says nothing."""
+    odds = beta_odds(a, b, level, upper, bits)
     return odds / (1 + odds)
 
 
+def beta_odds(a: Balls, b: Balls, level: Balls, upper: Array, bits: int) -> Balls:
+    level, upper = _smaller_tail(level, upper)
+    seed = Balls(a.high / b.high * _from_mode(a.high, b.high, level.high, upper, bits))
+    return seed * _odds_factor(beta_at(a, b, seed / (1 + seed), 1 / (1 + seed)), level, upper, bits)
+
+
 def gamma_quantile(a: Balls, level: Balls, upper: Array, bits: int) -> Balls:
+    level, upper = _smaller_tail(level, upper)
     seed = Balls(a.high * _from_mode(a.high, a.high * GAMMA_AS_BETA, level.high, upper, bits))
     return seed * _odds_factor(gamma_at(a, seed), level, upper, bits)
 
 
+def _smaller_tail(level: Balls, upper: Array) -> tuple[Balls, Array]:
+    is_large = level.high > 0.5
+    return (1 - level).where(is_large, level), is_large ^ upper
+
+
 def _from_mode(a: Array, b: Array, level: Array, upper: Array, bits: int) -> Array:
     """A guess at each quantile's odds, over those of the mode."""
-    is_valid = (a > 0) & (b > 0) & np.isfinite(a + b) & (level > 0) & (level <= 0.5)
+    is_valid = (a > 0) & (b > 0) & np.isfinite(a + b) & (level > 0)
     cases = zip(*(part[is_valid].tolist() for part in (a, b, np.log(level), upper)), strict=True)
     seed_bits, offsets = cubic_seed_bits(bits), np.full(len(a), math.nan)
     # NumPy stores None as NaN.

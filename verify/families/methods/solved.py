@@ -1,20 +1,22 @@
 """The ends that solve an equation: mid-p, likelihood ratio and highest density. Each tail is above 0 and below 1/2."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from flint import arb
 
 from verify.certified.arithmetic import Defined, exp, formula, log
 from verify.certified.distributions import Beta, Gamma
+from verify.certified.errors import Undecided
 from verify.certified.levels import Level, rough_log
 from verify.certified.odds import BetaOdds, GammaOdds
-from verify.certified.precision import ball, working_precision
+from verify.certified.precision import ball, bounds, working_precision
 from verify.certified.real import ONE, ZERO, Exact, Real
-from verify.certified.roots import Crossing
+from verify.certified.roots import GUARD_BITS, Crossing
 from verify.certified.secant import rough_root
 from verify.certified.seeds import rough_offset
 from verify.families.methods import normal
@@ -117,7 +119,40 @@ def highest_density(posterior: Beta | Gamma, tail: Level, upper: bool) -> Real:
     level, guess = 2 * probability_of(tail), _RoughEnd(posterior, tail, upper)
     if peak == (0 if upper else top.exact) and level.exact is not None:
         return Quantile(posterior, level.exact, upper)
-    return Crossing(_left_out, (posterior, peak, level, upper), guess, *_flank(posterior, peak, upper))
+    return _ShortestEnd(_left_out, (posterior, peak, level, upper), guess, *_flank(posterior, peak, upper))
+
+
+class _ShortestEnd(Crossing):
+    """One value of its own equation shows its side of a number. For its digits, both ends are solved together."""
+
+    def ball(self, bits: int) -> arb:
+        posterior, _, level, upper = self.arguments
+        both = None if level.exact is None else _shortest_ends(posterior, level.exact, bits)
+        return both[upper] if both else super().ball(bits)
+
+
+@lru_cache(maxsize=1)
+def _shortest_ends(posterior: Beta | Gamma, level: Fraction, bits: int) -> list[arb] | None:
+    """The unknown is the ratio of the lower tail to the upper. Both ends rise with it."""
+    if not (rough := _rough_split(*_odds_of(posterior).rough_shapes(), rough_log(level))):
+        return None
+    try:
+        ratio = Crossing(_density_gap, (posterior, level), Exact(Fraction(math.exp(rough.log_ratio)))).ball(bits)
+    except Undecided:
+        return None
+    least, most = (_ends_at(posterior, level, bound) for bound in bounds(ratio))
+    with working_precision(bits + GUARD_BITS):
+        return [first.ball(bits).union(last.ball(bits)) for first, last in zip(least, most, strict=True)]
+
+
+def _ends_at(posterior: Beta | Gamma, level: Fraction, ratio: Fraction) -> tuple[Real, Real]:
+    above = level / (1 + ratio)
+    return posterior.quantile(level - above), posterior.quantile(above, upper=True)
+
+
+def _density_gap(posterior: Beta | Gamma, level: Fraction, ratio: Fraction) -> Real:
+    """The log density at the lower end, less that at the upper. The density rises and then falls, so it is 0 once."""
+    return formula(*_fall_of(posterior), 1, *_ends_at(posterior, level, ratio))
 
 
 @dataclass(frozen=True, slots=True)
@@ -129,18 +164,24 @@ class _RoughEnd(Defined):
     upper: bool
 
     def definition(self) -> Real:
-        posterior = self.posterior
-        odds = BetaOdds(posterior.a, posterior.b) if isinstance(posterior, Beta) else GammaOdds(posterior.shape)
-        if not (offsets := _rough_offsets(*odds.rough_shapes(), rough_log(self.tail) + math.log(2))):
+        posterior, odds = self.posterior, _odds_of(self.posterior)
+        if not (rough := _rough_split(*odds.rough_shapes(), rough_log(self.tail) + math.log(2))):
             return Quantile(posterior, self.tail, self.upper)
-        end = Fraction(*odds.mode()) * Fraction(math.exp(offsets[self.upper]))
+        end = Fraction(*odds.mode()) * Fraction(math.exp(rough.offsets[self.upper]))
         return Exact(end / (1 + end if isinstance(posterior, Beta) else posterior.rate))
 
 
-@lru_cache(maxsize=1)
-def _rough_offsets(a: float, b: float, log_level: float) -> list[float] | None:
-    """Of both ends, from the mode of the log-odds. The unknown is the logarithm of the ratio of the two tails."""
+def _odds_of(posterior: Beta | Gamma) -> BetaOdds | GammaOdds:
+    return BetaOdds(posterior.a, posterior.b) if isinstance(posterior, Beta) else GammaOdds(posterior.shape)
 
+
+class _Split(NamedTuple):
+    log_ratio: float  # Of the lower tail to the upper.
+    offsets: list[float]  # Of both ends, from the mode of the log-odds.
+
+
+@lru_cache(maxsize=1)
+def _rough_split(a: float, b: float, log_level: float) -> _Split | None:
     def ends(split: float) -> list[float]:
         found = [rough_offset(a, b, log_level - math.log1p(math.exp(s * split)), s > 0) for s in (-1, 1)]
         return [math.nan if offset is None else offset for offset in found]
@@ -150,7 +191,7 @@ def _rough_offsets(a: float, b: float, log_level: float) -> list[float] | None:
         return low - high
 
     split = rough_root(rise, 0)
-    return offsets if split is not None and math.isfinite(sum(offsets := ends(split))) else None
+    return _Split(split, offsets) if split is not None and math.isfinite(sum(offsets := ends(split))) else None
 
 
 def _left_out(posterior: Beta | Gamma, peak: Fraction, level: Real, upper: bool, point: Fraction) -> Real:
@@ -158,15 +199,20 @@ def _left_out(posterior: Beta | Gamma, peak: Fraction, level: Real, upper: bool,
     (low, high), sign = _flank(posterior, peak, not upper), -1 if upper else 1
     beyond: Real = ZERO
     if low != high:
-        shapes = (posterior.a, posterior.b) if isinstance(posterior, Beta) else (posterior.shape, posterior.rate)
-        fall = _beta_fall if isinstance(posterior, Beta) else _gamma_fall
-        twin = Crossing(formula, (fall, *shapes, sign, point), Exact(peak * peak / point), low, high)
+        twin = Crossing(formula, (*_fall_of(posterior), sign, point), Exact(peak * peak / point), low, high)
         beyond = tail_at(posterior, twin, not upper)
     return formula(_log_sum_over, sign, level, posterior.tail(point, upper), beyond)
 
 
 def _flank(posterior: Beta | Gamma, peak: Fraction, upper: bool) -> tuple[Fraction, Fraction | None]:
     return (peak, posterior.quantile(Fraction(0), upper=True).exact) if upper else (Fraction(0), peak)
+
+
+def _fall_of(posterior: Beta | Gamma) -> tuple[Callable[..., Any], Fraction, Fraction]:
+    """The formula for a fall in its log density, and that formula's first two arguments."""
+    if isinstance(posterior, Beta):
+        return _beta_fall, posterior.a, posterior.b
+    return _gamma_fall, posterior.shape, posterior.rate
 
 
 def _beta_fall(a: Any, b: Any, sign: Any, point: Any, twin: Any) -> Any:

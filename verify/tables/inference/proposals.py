@@ -166,16 +166,20 @@ class Proposer:
         """The cells of numbers in the result's row or, with `is_row`, in the other rows of its column."""
         series, own = result.series, result.row.index if is_row else result.column
         most = BESIDE if is_row == series.is_row or series.shape == "share" else ALONG
-        spans = [
-            span for span in self._spans_for(series, is_row) if span.index != own and span.slot() not in series.slots
-        ]
         found, ranks = [], Counter[tuple[str, bool]]()
-        for span in sorted(spans, key=lambda span: max(own - span.index, AFTER * (span.index - own))):
+        for span in self._nearest_first(series, is_row, own):
+            kind = span.role, span.is_plain
+            if ranks[kind] == most or span.slot() in series.slots:
+                continue
             figures = self.sheet.rows[span.index].figures[result.column] if is_row else result.row.figures[span.index]
             if span.is_plain or figures.size or (figures.number and figures.form != "summary"):
-                ranks[span.role, span.is_plain] += 1
-                found.append(Neighbour(span, figures, ranks[span.role, span.is_plain]))
-        return [one for one in found if one.rank <= most]
+                ranks[kind] += 1
+                found.append(Neighbour(span, figures, ranks[kind]))
+        return found
+
+    def _nearest_first(self, series: Series, is_row: bool, own: int) -> list[Span]:
+        others = (span for span in self._spans_for(series, is_row) if span.index != own)
+        return sorted(others, key=lambda span: max(own - span.index, AFTER * (span.index - own)))
 
     def _spans_for(self, series: Series, is_row: bool) -> list[Span]:
         """To `Placebo 95% CI`, the heading `Placebo events` plainly names the count, and `Events` only suggests one."""
