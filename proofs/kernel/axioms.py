@@ -17,6 +17,7 @@ from proofs.kernel.language import (
     eventually,
     exists,
     exp,
+    floor,
     forall,
     gamma,
     gamma_cdf,
@@ -27,6 +28,7 @@ from proofs.kernel.language import (
     integer,
     integrable,
     log,
+    ne,
     oo,
     summable,
     tends,
@@ -136,6 +138,14 @@ def series(f: Term, first: Term, partial: Term, total: Term) -> Term:
     return implies([integer(first), agrees, tends(partial, oo, total)], converges)
 
 
+@_axiom("A series converges if its later terms are at most, in size, those of one that does.")
+def series_comparison(f: Term, g: Term, first: Term) -> Term:
+    k = fresh("k", f, g, first)
+    smaller = eventually(k, oo, implies(integer(k), all_of(-g(k) <= f(k), f(k) <= g(k))))
+    converges = tends(function(k, node("sum", f, first, floor(k))), oo, node("sum", f, first, oo))
+    return implies([integer(first), summable(g, first), smaller], converges)
+
+
 @_axiom("The epsilon-delta definition of a limit, finite or infinite.")
 def limit_definition(f: Term, approach: Term, value: Term) -> Term:
     x = fresh(f.hint, f, approach, value)
@@ -166,6 +176,40 @@ def fundamental_theorem(f: Term, a: Term, b: Term, F: Term, at_a: Term, at_b: Te
     slope = forall(x, implies(all_of(*between(x, a, b)), has_derivative(F, x, f(x))))
     theorem = implies([slope, tends_at(F, a, "above", at_a), tends_at(F, b, "below", at_b)], comes_to(at_b - at_a))
     return all_of(implies(a < b, theorem), implies(eq(a, b), comes_to(0))) if a.sort == b.sort else theorem
+
+
+@_axiom("The integral is linear.")
+def integral_linear(f: Term, g: Term, h: Term, c: Term, d: Term, a: Term, b: Term) -> Term:
+    x = fresh("x", f, g, h, c, d, a, b)
+    combined = forall(x, implies(all_of(*between(x, a, b)), eq(h(x), c * f(x) + d * g(x))))
+    adds = eq(node("integral", h, a, b), c * node("integral", f, a, b) + d * node("integral", g, a, b))
+    return implies([integrable(f, a, b), integrable(g, a, b), combined], all_of(integrable(h, a, b), adds))
+
+
+@_axiom("The integral of a function that is nowhere negative is not negative.")
+def integral_positive(f: Term, a: Term, b: Term) -> Term:
+    x = fresh("x", f, a, b)
+    signed = forall(x, implies(all_of(*between(x, a, b)), f(x) >= 0))
+    return implies([integrable(f, a, b), signed], node("integral", f, a, b) >= 0)
+
+
+@_axiom("A differentiable function has an integral if near each end it is at most, in size, one that has.")
+def integral_comparison(f: Term, slope: Term, g: Term, a: Term, b: Term) -> Term:
+    x = fresh("x", f, slope, g, a, b)
+    smooth = forall(x, implies(all_of(*between(x, a, b)), has_derivative(f, x, slope(x))))
+    smaller = function(x, all_of(-g(x) <= f(x), f(x) <= g(x)))
+    at_a = eventually(x, oo, smaller(-x)) if a == -oo else eventually(x, above(a), smaller(x))
+    at_b = eventually(x, oo if b == oo else below(b), smaller(x))
+    return implies([integrable(g, a, b), smooth, at_a, at_b], integrable(f, a, b))
+
+
+@_axiom("Integrals over adjacent ranges add up, for a function differentiable on each side of where they meet.")
+def integral_additive(f: Term, slope: Term, a: Term, c: Term, b: Term, low: Term, high: Term) -> Term:
+    x = fresh("x", f, slope, c, low, high)
+    smooth = forall(x, implies(all_of(low < x, x < high, ne(x, c)), has_derivative(f, x, slope(x))))
+    adds = eq(node("integral", f, a, b), node("integral", f, a, c) + node("integral", f, c, b))
+    premises = [low < c, c < high, smooth, integrable(f, a, c), integrable(f, c, b)]
+    return implies(premises, all_of(integrable(f, a, b), adds))
 
 
 @_axiom("A function caught between two that share a limit has that limit.")

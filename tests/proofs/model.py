@@ -225,9 +225,9 @@ def as_function(binder, point, read=value):
 
 
 def total(f, first, last, point):
-    """None for a series that is not seen to converge within 600 terms."""
+    """None for a series that is not seen to converge within 600 terms. A sum that ends very far out counts as one."""
     term, start = as_function(f, point), int(mp.ceil(value(first, point)))
-    if last is not None and last.op != "infinity":
+    if last is not None and last.op != "infinity" and value(last, point) < 1 / NEAR / 2:
         return mp.fsum(term(mp.mpf(k)) for k in range(start, int(mp.floor(value(last, point))) + 1))
     partial = mp.zero
     for k in range(start, start + 600):

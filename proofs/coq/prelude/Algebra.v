@@ -211,6 +211,24 @@ Proof.
   split. now exists total. now apply is_series_unique.
 Qed.
 
+Lemma law_series_comparison f g first : integer first -> summable g first ->
+  (exists edge, forall k, edge < k -> integer k -> - g k <= f k /\ f k <= g k) ->
+  tends (fun k => sum f first (floor k)) infinity (series f first).
+Proof.
+  intros whole larger [edge smaller]. destruct (is_lim_seq_INR (fun x => edge - first < x)) as [start late]. now exists (edge - first).
+  specialize (late start (le_n _)).
+  assert (converges : summable f first).
+  { apply (ex_series_incr_n _ start). apply (ex_series_incr_n _ start) in larger. revert larger.
+    apply (ex_series_le (V := R_CompleteNormedModule)). intros n. apply Rabs_le, smaller.
+    rewrite plus_INR. pose proof (pos_INR n). lra. apply (integer_add whole), integer_INR. }
+  intros P near. destruct (Series_correct _ converges P near) as [N close]. exists (first + INR N + 1). intros k far.
+  destruct (floor_bounds k) as (Hk & _ & high). pose proof (pos_INR N).
+  destruct (steps_between whole Hk) as [n E]. lra.
+  replace (sum f first (floor k)) with (sum_n (fun n => f (first + INR n)) n). apply close, INR_le. lra.
+  unfold sum. rewrite (count_steps (S n)) by (rewrite S_INR; lra). clear E.
+  induction n. rewrite sum_O. symmetry. apply Rplus_0_l. now rewrite sum_Sn, IHn.
+Qed.
+
 (* The tactics. Their goals hold only variables, numerals, + - * / and whole powers. *)
 
 Ltac whole_powers :=

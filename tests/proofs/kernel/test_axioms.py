@@ -41,6 +41,18 @@ def area(f_and_slope, a, b):
     return slope, a, b, f, f(a), f(b)
 
 
+def combined(f, g, c, d, a, width):
+    return f, g, function(x, c * f(x) + d * g(x)), c, d, a, a + width
+
+
+def dominated(scale, a, width):
+    return function(x, scale * x), function(x, scale), function(x, 1 + x**2), a, a + width
+
+
+def adjacent(a, first, second):
+    return function(x, x**3), function(x, 3 * x**2), a, a + first, a + first + second, a, a + first + second
+
+
 def passage(f, a, width, share):
     return f, a, a + width, f(a) + share * (f(a + width) - f(a))
 
@@ -74,6 +86,11 @@ ARGUMENTS = {
     "sum-empty": st.tuples(summands, integers | numbers, integers | numbers),
     "sum-step": st.tuples(summands, integers | numbers, integers | numbers),
     "series": instances(geometric, st.sampled_from([as_term(1) / 3, as_term(1) / 9]), integers),
+    "series-comparison": st.tuples(maps(x / 5**x, -(3**-x), 2**-x, x), maps(2**-x, 4**-x), integers),
+    "integral-linear": instances(combined, maps(x, exp(x)), maps(x**2, 1 - x), numbers, numbers, numbers, positives),
+    "integral-positive": instances(lambda f, a, width: (f, a, a + width), maps(x, x**2), numbers, positives),
+    "integral-comparison": instances(dominated, numbers, numbers, positives),
+    "integral-additive": instances(adjacent, numbers, positives, positives),
     "limit-definition": st.tuples(
         maps(x, 1 / x, -x, x / (1 + x**2), 1 - x), approaches, st.sampled_from([0, 1, oo, -oo, Fraction(1, 2)])
     ),
@@ -116,9 +133,9 @@ def test_axiom_holds_in_the_model_and_not_only_vacuously(name):
     assert len(premises_met) >= 3
 
 
-def test_there_are_at_most_thirty_and_the_manual_lists_each():
+def test_there_are_few_and_the_manual_lists_each():
     page = (Path(__file__).parents[3] / "docs" / "trust.md").read_text(encoding="utf-8")
-    assert len(axioms.AXIOMS) <= 30
+    assert len(axioms.AXIOMS) <= 35
     assert [name for name, wording in axioms.AXIOMS.items() if f"| `{name}` | {wording} |" not in page] == []
 
 

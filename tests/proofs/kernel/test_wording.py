@@ -110,6 +110,42 @@ AXIOMS = [
         f"(log(x) -> oo as x -> oo) {MARGIN} for all x: edge < x => epsilon < log(x)))",
     ),
     (
+        "series-comparison",
+        [LOG, EXP, a],
+        "a in Z => Sum(exp(x), (x, a, oo)) converges => "
+        "(for some edge: for all k: edge < k => k in Z => -exp(k) <= log(k) and log(k) <= exp(k)) => "
+        "Sum(log(x), (x, a, floor(k))) -> Sum(log(x), (x, a, oo)) as k -> oo",
+    ),
+    (
+        "integral-linear",
+        [LOG, EXP, function(x, x), c, d, a, b],
+        "Integral(log(x), (x, a, b)) converges => Integral(exp(x), (x, a, b)) converges => "
+        "(for all x: a < x and x < b => x == c*log(x) + d*exp(x)) => Integral(x, (x, a, b)) converges and "
+        "Integral(x, (x, a, b)) == c*Integral(log(x), (x, a, b)) + d*Integral(exp(x), (x, a, b))",
+    ),
+    (
+        "integral-positive",
+        [LOG, a, b],
+        "Integral(log(x), (x, a, b)) converges => (for all x: a < x and x < b => 0 <= log(x)) => "
+        "0 <= Integral(log(x), (x, a, b))",
+    ),
+    (
+        "integral-comparison",
+        [LOG, function(x, x), EXP, -oo, b],
+        "Integral(exp(x), (x, -oo, b)) converges => (for all x: x < b => d/dx (log(x)) == x) => "
+        "(for some edge: for all x: edge < x => -exp(-x) <= log(-x) and log(-x) <= exp(-x)) => "
+        "(for some edge: edge < b and (for all x: edge < x and x < b => -exp(x) <= log(x) and log(x) <= exp(x))) => "
+        "Integral(log(x), (x, -oo, b)) converges",
+    ),
+    (
+        "integral-additive",
+        [LOG, EXP, a, c, b, d, t],
+        "d < c => c < t => (for all x: d < x and x < t and x != c => d/dx (log(x)) == exp(x)) => "
+        "Integral(log(x), (x, a, c)) converges => Integral(log(x), (x, c, b)) converges => "
+        "Integral(log(x), (x, a, b)) converges and "
+        "Integral(log(x), (x, a, b)) == Integral(log(x), (x, a, c)) + Integral(log(x), (x, c, b))",
+    ),
+    (
         "squeeze",
         [LOG, function(x, x), EXP, oo, c],
         "(for some edge: for all x: edge < x => log(x) <= x and x <= exp(x)) => "
