@@ -36,6 +36,7 @@ INFIX = {
 LETTERS = {"beta_cdf": "F", "beta_ppf": "F^{-1}", "gamma_cdf": "G", "gamma_ppf": "G^{-1}", "gamma": r"\Gamma"}
 LETTERS |= {"digamma": r"\psi", "norm_cdf": r"\Phi", "norm_ppf": r"\Phi^{-1}", "norm_pdf": r"\varphi"}
 LETTERS |= {"pi": r"\pi", "e": "e", "exp": r"\exp", "log": r"\log", "min": r"\min", "max": r"\max"}
+LETTERS |= {"sinh": r"\sinh", "cosh": r"\cosh", "tanh": r"\tanh", "log2": r"\log_2", "lambertw": "W"}
 QUANTIFIERS = {"forall": "all", "exists": "some"}
 CONSTANTS = {"infinity": "oo", "minus_infinity": "-oo", "true": "true"}
 

@@ -171,6 +171,7 @@ SYMPYS_OWN = {
     "floor": sympy.floor, "ceil": sympy.ceiling, "gamma": sympy.gamma, "factorial": sympy.factorial,
     "binomial": sympy.binomial, "digamma": sympy.digamma, "erf": sympy.erf, "erfc": sympy.erfc,
     "sinh": sympy.sinh, "cosh": sympy.cosh, "tanh": sympy.tanh,
+    "polygamma": sympy.polygamma, "lambertw": sympy.LambertW,
 }  # fmt: skip
 SPECIALS = {
     op: _special(record)

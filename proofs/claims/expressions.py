@@ -114,8 +114,6 @@ class Converter:
             return self.budget.admit(node("limit", self.binder(x, body, inside), self.end(to, "RIJ", inside)))
         if kind is sympy.Piecewise:
             return self.cases(expression.args, inside)
-        if kind is sympy.polygamma and expression.args[0] == 0:
-            return self.budget.admit(node("digamma", self.real(expression.args[1], inside)))
         if kind in (sympy.Symbol, sympy.Dummy):
             return self.budget.admit(variable(self.names.variable(expression.name)))
         if not expression.args:

@@ -10,6 +10,7 @@ from proofs.kernel.terms import SIGNATURES, Term, as_term, node
 BY_NAME = {record.name: record for record in FUNCTIONS.values() if record.usage}
 USAGE = {name: record.usage for name, record in BY_NAME.items()}
 VARIADIC = ("min", "max")
+HIGHEST_POLYGAMMA = 20
 # These make natural variables, and are functions only before a bracket.
 EVERYDAY_WORDS = ("gamma", "min", "max", "diff", "floor", "ceil")
 # No definition may take these names. The list is closed, so that a new function never breaks a user's file.
@@ -28,6 +29,8 @@ _SPELLINGS = {
     "fabs": USAGE["abs"],
     "ceiling": USAGE["ceil"],
     "psi": USAGE["digamma"],
+    "trigamma": "polygamma(1, x)",
+    "productlog lambert": USAGE["lambertw"],
     "derivative": USAGE["diff"],
     "integrate": USAGE["Integral"],
     "prod": USAGE["Product"],
@@ -43,21 +46,21 @@ _SPELLINGS = {
     "qgamma gammaincinv": USAGE["gamma_ppf"],
     "lowergamma": "gamma(a)*gamma_cdf(t, a)",
     "uppergamma": "gamma(a)*(1 - gamma_cdf(t, a))",
-    "beta_sf": "1 - beta_cdf(t, a, b)",
     "beta_isf": "beta_ppf(1 - q, a, b)",
-    "gamma_sf gammaincc": "1 - gamma_cdf(t, shape)",
+    "gammaincc": USAGE["gamma_sf"],
     "gamma_isf": "gamma_ppf(1 - q, shape)",
     "dbeta": USAGE["beta_pdf"],
     "dgamma": USAGE["gamma_pdf"],
     "pchisq": USAGE["chi2_cdf"],
     "qchisq": USAGE["chi2_ppf"],
-    "chi2_sf": "1 - chi2_cdf(x, df)",
     "pnorm normal_cdf ndtr": USAGE["norm_cdf"],
     "qnorm normal_ppf ndtri": USAGE["norm_ppf"],
     "dnorm normal_pdf": USAGE["norm_pdf"],
-    "norm_sf": "1 - norm_cdf(x)",
+    "norm_isf": "norm_ppf(1 - q)",
     "binomial_cdf pbinom": USAGE["binom_cdf"],
     "binomial_pmf dbinom": USAGE["binom_pmf"],
+    "qbinom": USAGE["binom_ppf"],
+    "qpois": USAGE["poisson_ppf"],
     "ppois": USAGE["poisson_cdf"],
     "dpois": USAGE["poisson_pmf"],
 }
@@ -87,6 +90,11 @@ def call(record: Function, args: list[Term]) -> Term:
     """A function that binds no variable, applied to its arguments."""
     if record.op == "log" and len(args) == 2:
         return node("log", args[0]) / node("log", args[1])
+    if record.op == "polygamma" and len(args) == 2:
+        if args[0] not in map(as_term, range(HIGHEST_POLYGAMMA + 1)):
+            raise ClaimError(f"write polygamma(m, x), with a whole number from 0 to {HIGHEST_POLYGAMMA} for m")
+        if not args[0].value:
+            return node("digamma", args[1])
     if not takes(record, len(args)):
         advice = "log(x) or log(x, base)" if record.op == "log" else record.usage
         raise ClaimError(f"{record.name} cannot take {len(args)} argument{'s' * (len(args) != 1)}; write {advice}")

@@ -72,8 +72,8 @@ class _Slopes:
                 return "where", [self._settled(test), self._guarded(test, u), self._guarded(negation(test), v)]
             case "diff", (g, u):
                 return "diff", self._inner_derivative(g, u)
-            case op, (u, *rest) if (smooth := FUNCTIONS[op].smooth) and is_fixed(*rest):
-                return op, [*rest, of(u), *map(given, smooth.holds(u, *rest))]
+            case op, args if (record := FUNCTIONS[op]).smooth and is_fixed(*record.parameters(args)):
+                return op, [*record.parameters(args), of(args[record.moving]), *map(given, record.smooth.holds(*args))]
         definition = self.script.definition(term)
         return "same", [self.script.generalise(x, definition), of(definition.formula.args[1])]
 
@@ -132,15 +132,16 @@ class _Limits:
                 script.generalise(x, script.definition(term)),
                 inner,
             )
-        law, power = FUNCTIONS[term.op].continuous, whole_exponent(term)
-        parts = [self.of(arg) for arg in (term.args[:1] if law else term.args)]
+        record, power = FUNCTIONS[term.op], whole_exponent(term)
+        law, fixed = record.continuous, record.parameters(term.args)
+        parts = [self.of(arg) for arg in ([term.args[record.moving]] if law else term.args)]
         conditions, claim = split_conditions(limit(f, approach, [part.formula for part in parts]))
         own = [script.assume(condition) for condition in conditions if condition.op != "tends"]
         limits = [part.formula.args[2] for part in parts]
         sorts = "".join(value.sort for value in limits)
         if law:
-            needs = law.holds(*limits, *term.args[1:]) if sorts == "R" else [arg > 0 for arg in term.args[1:]]
-            return script.cite(claim, f"tends_{term.op}_{sorts}", *term.args[1:], *parts, *map(script.assume, needs))
+            needs = law.holds(*claim.args[2].args) if sorts == "R" else [arg > 0 for arg in fixed]
+            return script.cite(claim, f"tends_{term.op}_{sorts}", *fixed, *parts, *map(script.assume, needs))
         if power is not None and sorts == "RR":
             lemma = "tends_pow_negative" if power < 0 else "tends_pow_natural"
             return script.cite(claim, lemma, str(abs(power)), parts[0], *own)

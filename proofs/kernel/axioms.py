@@ -27,9 +27,11 @@ from proofs.kernel.language import (
     implies,
     integer,
     integrable,
+    lambertw,
     log,
     ne,
     oo,
+    polygamma,
     summable,
     tends,
     tends_at,
@@ -93,6 +95,32 @@ def digamma_definition(a: Term) -> Term:
 @_axiom("Above 0, log Gamma is convex: it lies on or above each of its tangents.")
 def gamma_log_convex(a: Term, x: Term) -> Term:
     return implies([a > 0, x > 0], log(gamma(a)) + digamma(a) * (x - a) <= log(gamma(x)))
+
+
+@_axiom("Above 0, polygamma(1, x) is the derivative of digamma, and each higher order that of the one before.")
+def polygamma_definition(m: Term, a: Term) -> Term:
+    x = fresh("x", m, a)
+    first = has_derivative(function(x, digamma(x)), a, polygamma(1, a))
+    higher = has_derivative(function(x, polygamma(m, x)), a, polygamma(m + 1, a))
+    return implies([integer(m), m >= 1, a > 0], all_of(first, higher))
+
+
+@_axiom("polygamma(m, x) rises by (-1)**m m!/x**(m + 1) from x to x + 1, and tends to 0 at infinity.")
+def polygamma_series(m: Term, a: Term) -> Term:
+    x = fresh("x", m, a)
+    step = eq(polygamma(m, a + 1), polygamma(m, a) + (-1) ** m * gamma(m + 1) / a ** (m + 1))
+    return implies([integer(m), m >= 1, a > 0], all_of(step, tends(function(x, polygamma(m, x)), oo, 0)))
+
+
+@_axiom("From -1/e on, lambertw(x) is a w >= -1 with w exp(w) = x.")
+def lambertw_definition(x: Term) -> Term:
+    return implies(x >= -exp(-1), all_of(lambertw(x) >= -1, eq(lambertw(x) * exp(lambertw(x)), x)))
+
+
+@_axiom("Above -1/e, lambertw has the derivative of an inverse function.")
+def lambertw_slope(a: Term) -> Term:
+    x = fresh("x", a)
+    return implies(a > -exp(-1), has_derivative(function(x, lambertw(x)), a, exp(-lambertw(a)) / (1 + lambertw(a))))
 
 
 @_axiom("binomial(n, k) is 0 when k or n - k is a negative integer.")
@@ -290,3 +318,19 @@ def gamma_end(a: Term, rate: Term) -> Term:
 @_axiom("If the Gamma CDF reaches a level at all, gamma_ppf names a point where it does.")
 def gamma_ppf_definition(q: Term, a: Term, rate: Term, t: Term) -> Term:
     return implies([a > 0, rate > 0, eq(gamma_cdf(t, a, rate), q)], eq(gamma_cdf(gamma_ppf(q, a, rate), a, rate), q))
+
+
+def _least_count(family: str, q: Term, t: Term, *parameters: Term) -> Term:
+    quantile = node(f"{family}_ppf", q, *parameters)
+    reached, at_t = (node(f"{family}_cdf", point, *parameters) >= q for point in (quantile, t))
+    return implies([q > 0, q < 1], all_of(integer(quantile), reached, implies(at_t, quantile <= t)))
+
+
+@_axiom("binom_ppf is whole, and is the least point at which the binomial CDF reaches the level.")
+def binom_ppf_definition(q: Term, n: Term, p: Term, t: Term) -> Term:
+    return implies([integer(n), n >= 0, p >= 0, p <= 1], _least_count("binom", q, t, n, p))
+
+
+@_axiom("poisson_ppf is whole, and is the least point at which the Poisson CDF reaches the level.")
+def poisson_ppf_definition(q: Term, mean: Term, t: Term) -> Term:
+    return implies(mean >= 0, _least_count("poisson", q, t, mean))

@@ -65,10 +65,12 @@ def derivative(f: Term, point: Operand) -> Theorem:
                 settle(all_of(*needs), conditions)
                 axioms.update(inner.axioms, ["derivative-value"])
                 return slope(found.args[2], conditions)
-            case op, (u, *rest) if (record := FUNCTIONS.get(op)) and record.slope and record.smooth and _fixed(x, rest):
-                conditions.extend(record.smooth.holds(u, *rest))
+            case op, args if (
+                (record := FUNCTIONS.get(op)) and record.slope and record.smooth and _fixed(x, record.parameters(args))
+            ):
+                conditions.extend(record.smooth.holds(*args))
                 axioms.add(record.smooth.axiom)
-                return record.slope(u, *rest) * slope(u, conditions)
+                return record.slope(*args) * slope(args[record.moving], conditions)
             case op, args if op in DEFINITIONS:
                 return slope(DEFINITIONS[op](*args), conditions)
         raise Refused(f"there is no rule for the derivative of {term} in {x}")
@@ -125,7 +127,8 @@ def limit(f: Term, approach: Term, known: Iterable[Term] = ()) -> Theorem:
             return oo if approach == oo else approach.args[0]
         if term.op in DEFINITIONS:
             return value(DEFINITIONS[term.op](*term.args))
-        law = FUNCTIONS[term.op].continuous if term.op in FUNCTIONS and _fixed(x, term.args[1:]) else None
+        record = FUNCTIONS.get(term.op)
+        law = record.continuous if record and _fixed(x, record.parameters(term.args)) else None
         if not law and term.op not in ("add", "sub", "neg", "mul", "div", "pow"):
             raise Refused(f"there is no rule for the limit of {term} in {x}")
         limits = tuple(map(value, term.args))

@@ -9,6 +9,7 @@ from proofs.kernel.language import (
     any_of,
     beta_cdf,
     beta_density,
+    beta_ppf,
     binomial,
     digamma,
     eq,
@@ -20,13 +21,16 @@ from proofs.kernel.language import (
     gamma_density,
     gamma_ppf,
     integer,
+    lambertw,
     log,
     ne,
+    oo,
+    polygamma,
     sqrt,
     summation,
     where,
 )  # fmt: skip
-from proofs.kernel.terms import SIGNATURES, Operand, Term, as_term, fresh, node
+from proofs.kernel.terms import SIGNATURES, Operand, Refused, Term, as_term, fresh, node
 
 Conditions = Callable[..., Sequence[Term]]
 HALF = Fraction(1, 2)
@@ -34,7 +38,7 @@ HALF = Fraction(1, 2)
 
 @dataclass(frozen=True)
 class Law:
-    """Where a function is differentiable, or continuous, in its first argument; and the axiom that says so, if any."""
+    """Where a function is differentiable, or continuous, in its `moving` argument; and any axiom that says so."""
 
     holds: Conditions
     axiom: str = ""
@@ -50,7 +54,8 @@ class Function:
     definition: Callable[..., Term] | None = None
     sorts: tuple[str, ...] = ()  # of its arguments; if left out, a real for each one in `usage`
     default: int | None = None  # of its last argument
-    slope: Callable[..., Term] | None = None  # its derivative in the first argument, where `smooth` holds
+    moving: int = 0  # the place of the argument that the next three speak of
+    slope: Callable[..., Term] | None = None  # its derivative, where `smooth` holds
     smooth: Law | None = None
     continuous: Law | None = None
     inverse: str = ""  # of a quantile, its CDF
@@ -58,6 +63,10 @@ class Function:
     @property
     def name(self) -> str:
         return self.usage.partition("(")[0]
+
+    def parameters(self, args: Sequence[Term]) -> list[Term]:
+        """The arguments other than the moving one."""
+        return [arg for place, arg in enumerate(args) if place != self.moving]
 
 
 def _anywhere(*_: Term) -> list[Term]:
@@ -70,10 +79,6 @@ def _positive(*args: Term) -> list[Term]:
 
 def _cdf_domain(_: Term, *parameters: Term) -> list[Term]:
     return _positive(*parameters)
-
-
-def _quantile_domain(q: Term, *parameters: Term) -> list[Term]:
-    return [q > 0, q < 1, *_positive(*parameters)]
 
 
 def _power_domain(base: Term, exponent: Term) -> list[Term]:
@@ -99,8 +104,34 @@ def _kl_domain(q: Term, p: Term) -> list[Term]:
     return [*_probabilities(q, p), any_of(p > 0, eq(q, 0)), any_of(p < 1, eq(q, 1))]
 
 
+def _poisson_domain(_: Term, mean: Term) -> list[Term]:
+    return [mean >= 0]
+
+
 def _hypergeom_domain(_: Term, total: Term, marked: Term, draws: Term) -> list[Term]:
     return [*map(integer, (total, marked, draws)), marked >= 0, marked <= total, draws >= 0, draws <= total]
+
+
+def _nbinom_domain(_: Term, n: Term, p: Term) -> list[Term]:
+    return [n > 0, p > 0, p <= 1]
+
+
+def _at_level(domain: Conditions) -> Conditions:
+    """Of a quantile, from that of its CDF."""
+    return lambda q, *parameters: [q > 0, q < 1, *domain(q, *parameters)]
+
+
+_quantile_domain = _at_level(_cdf_domain)
+
+
+def _polygamma_smooth(m: Term, x: Term) -> list[Term]:
+    if m.op != "number" or m.value.denominator != 1 or m.value < 1:
+        raise Refused(f"the order of polygamma is {m}, and no whole number from 1 on")
+    return [x > 0]
+
+
+def _past_branch_point(x: Term) -> list[Term]:
+    return [x > -exp(-1)]
 
 
 def _cases(*parts: Operand) -> Term:
@@ -111,6 +142,21 @@ def _cases(*parts: Operand) -> Term:
 def _t_cdf(x: Term, df: Term) -> Term:
     tail = beta_cdf(df / (df + x**2), df / 2, HALF) / 2
     return where(x < 0, tail, 1 - tail)
+
+
+def _t_pdf(x: Term, df: Term) -> Term:
+    return gamma((df + 1) / 2) / (sqrt(df) * gamma(HALF) * gamma(df / 2)) * (1 + x**2 / df) ** (-(df + 1) / 2)
+
+
+def _t_ppf(q: Term, df: Term) -> Term:
+    def distance(tail: Term) -> Term:
+        return sqrt(df / beta_ppf(2 * tail, df / 2, HALF) - df)
+
+    return _cases(q < HALF, -distance(q), q > HALF, distance(1 - q), 0)
+
+
+def _f_pdf(x: Term, d1: Term, d2: Term) -> Term:
+    return where(x < 0, 0, node("beta_pdf", d1 * x / (d1 * x + d2), d1 / 2, d2 / 2) * d1 * d2 / (d1 * x + d2) ** 2)
 
 
 def _norm_ppf(q: Term) -> Term:
@@ -135,6 +181,16 @@ def _hypergeom_cdf(k: Term, *sizes: Term) -> Term:
     return summation(node("hypergeom_pmf", j, *sizes), j, 0, floor(k))
 
 
+def _complement(op: str) -> Callable[..., Term]:
+    return lambda *args: 1 - node(op, *args)
+
+
+def _counts_below(cdf: str, last: Term, q: Term, *parameters: Term) -> Term:
+    """The least count whose CDF reaches q is the number of counts, from 0 on, whose CDF does not."""
+    j = fresh("j", q, *parameters)
+    return summation(node("indicator", node(cdf, j, *parameters) < q), j, 0, last)
+
+
 _OPERATORS = (
     Function("neg", "", _anywhere, sorts=("R",)),
     *(Function(op, "", _anywhere, sorts=("R", "R")) for op in ("add", "sub", "mul")),
@@ -150,7 +206,20 @@ _PRIMITIVES = (
         "gamma", "gamma(x)", _positive,
         slope=lambda x: gamma(x) * digamma(x), smooth=Law(_positive, "digamma-definition"), continuous=Law(_positive),
     ),
-    Function("digamma", "digamma(x)", _positive, continuous=Law(_positive, "digamma-definition")),
+    Function(
+        "digamma", "digamma(x)", _positive, slope=lambda x: polygamma(1, x),
+        smooth=Law(_positive, "polygamma-definition"), continuous=Law(_positive, "digamma-definition"),
+    ),
+    Function(
+        "polygamma", "polygamma(m, x)", lambda m, x: [integer(m), m >= 1, x > 0],
+        moving=1, slope=lambda m, x: polygamma(m.value + 1, x),
+        smooth=Law(_polygamma_smooth, "polygamma-definition"),
+        continuous=Law(_polygamma_smooth, "polygamma-definition"),
+    ),
+    Function(
+        "lambertw", "lambertw(x)", lambda x: [x >= -exp(-1)], slope=lambda x: exp(-lambertw(x)) / (1 + lambertw(x)),
+        smooth=Law(_past_branch_point, "lambertw-slope"), continuous=Law(_past_branch_point, "lambertw-slope"),
+    ),
     Function("floor", "floor(x)", _anywhere),
     Function(
         "beta_cdf", "beta_cdf(t, a, b)", _cdf_domain,
@@ -164,6 +233,8 @@ _PRIMITIVES = (
     ),
     Function("beta_ppf", "beta_ppf(q, a, b)", _quantile_domain, inverse="beta_cdf"),
     Function("gamma_ppf", "gamma_ppf(q, shape[, rate])", _quantile_domain, default=1, inverse="gamma_cdf"),
+    Function("binom_ppf", "binom_ppf(q, n, p)", _at_level(_binomial_domain)),
+    Function("poisson_ppf", "poisson_ppf(q, mean)", _at_level(_poisson_domain)),
 )  # fmt: skip
 # definedness.py says where the body of each must be defined, and that it must converge.
 _BINDERS = (
@@ -225,7 +296,7 @@ _DEFINED = (
         lambda t, a, rate: _cases(t > 0, gamma_density(t, a, rate), all_of(eq(t, 0), eq(a, 1)), rate, 0), default=1,
     ),
     Function("binom_pmf", "binom_pmf(k, n, p)", lambda k, n, p: [integer(k), *_binomial_domain(k, n, p)], _binom_pmf),
-    Function("binom_cdf", "binom_cdf(k, n, p)", _binomial_domain, lambda *args: 1 - node("binom_sf", *args)),
+    Function("binom_cdf", "binom_cdf(k, n, p)", _binomial_domain, _complement("binom_sf")),
     Function(
         "binom_sf", "binom_sf(k, n, p)", _binomial_domain,
         lambda k, n, p: _cases(k < 0, 1, k < n, beta_cdf(p, floor(k) + 1, n - floor(k)), 0),
@@ -234,11 +305,9 @@ _DEFINED = (
         "poisson_pmf", "poisson_pmf(k, mean)", lambda k, mean: [integer(k), mean >= 0],
         lambda k, mean: _cases(all_of(mean > 0, k >= 0), mean**k / factorial(k) * exp(-mean), eq(k, 0), 1, 0),
     ),
+    Function("poisson_cdf", "poisson_cdf(k, mean)", _poisson_domain, _complement("poisson_sf")),
     Function(
-        "poisson_cdf", "poisson_cdf(k, mean)", lambda _, mean: [mean >= 0], lambda *args: 1 - node("poisson_sf", *args)
-    ),
-    Function(
-        "poisson_sf", "poisson_sf(k, mean)", lambda _, mean: [mean >= 0],
+        "poisson_sf", "poisson_sf(k, mean)", _poisson_domain,
         lambda k, mean: where(k < 0, 1, gamma_cdf(mean, floor(k) + 1)),
     ),
     Function(
@@ -246,8 +315,40 @@ _DEFINED = (
         lambda k, M, n, N: binomial(n, k) * binomial(M - n, N - k) / binomial(M, N),
     ),
     Function("hypergeom_cdf", "hypergeom_cdf(k, M, n, N)", _hypergeom_domain, _hypergeom_cdf),
+    Function("hypergeom_sf", "hypergeom_sf(k, M, n, N)", _hypergeom_domain, _complement("hypergeom_cdf")),
     Function(
-        "hypergeom_sf", "hypergeom_sf(k, M, n, N)", _hypergeom_domain, lambda *args: 1 - node("hypergeom_cdf", *args)
+        "hypergeom_ppf", "hypergeom_ppf(q, M, n, N)", _at_level(_hypergeom_domain),
+        lambda q, M, n, N: _counts_below("hypergeom_cdf", N, q, M, n, N),
+    ),
+    Function(
+        "nbinom_pmf", "nbinom_pmf(k, n, p)", lambda k, n, p: [integer(k), *_nbinom_domain(k, n, p)],
+        lambda k, n, p: _cases(k < 0, 0, k < 1, p**n, binomial(k + n - 1, k) * p**n * (1 - p) ** k),
+    ),
+    Function(
+        "nbinom_cdf", "nbinom_cdf(k, n, p)", _nbinom_domain,
+        lambda k, n, p: where(k < 0, 0, beta_cdf(p, n, floor(k) + 1)),
+    ),
+    Function("nbinom_sf", "nbinom_sf(k, n, p)", _nbinom_domain, _complement("nbinom_cdf")),
+    Function(
+        "nbinom_ppf", "nbinom_ppf(q, n, p)", _at_level(_nbinom_domain),
+        lambda *args: _counts_below("nbinom_cdf", oo, *args),
+    ),
+    Function("beta_sf", "beta_sf(t, a, b)", _cdf_domain, _complement("beta_cdf")),
+    Function("gamma_sf", "gamma_sf(t, shape[, rate])", _cdf_domain, _complement("gamma_cdf"), default=1),
+    Function("norm_sf", "norm_sf(x)", _anywhere, _complement("norm_cdf")),
+    Function("chi2_sf", "chi2_sf(x, df)", _cdf_domain, _complement("chi2_cdf")),
+    Function("t_sf", "t_sf(x, df)", _cdf_domain, _complement("t_cdf")),
+    Function("f_sf", "f_sf(x, d1, d2)", _cdf_domain, _complement("f_cdf")),
+    Function(
+        "chi2_pdf", "chi2_pdf(x, df)", lambda x, df: [df > 0, any_of(ne(x, 0), df >= 2)],
+        lambda x, df: node("gamma_pdf", x, df / 2, HALF),
+    ),
+    Function("t_pdf", "t_pdf(x, df)", _cdf_domain, _t_pdf),
+    Function("f_pdf", "f_pdf(x, d1, d2)", lambda x, d1, d2: [d1 > 0, d2 > 0, any_of(ne(x, 0), d1 >= 2)], _f_pdf),
+    Function("t_ppf", "t_ppf(q, df)", _quantile_domain, _t_ppf, inverse="t_cdf"),
+    Function(
+        "f_ppf", "f_ppf(q, d1, d2)", _quantile_domain,
+        lambda q, d1, d2: d2 / d1 * (1 / (1 - beta_ppf(q, d1 / 2, d2 / 2)) - 1), inverse="f_cdf",
     ),
 )  # fmt: skip
 

@@ -14,6 +14,7 @@ gamma, factorial, binomial = partial(node, "gamma"), partial(node, "factorial"),
 beta_cdf, beta_ppf = partial(node, "beta_cdf"), partial(node, "beta_ppf")
 eq, negation, integer = partial(node, "eq"), partial(node, "not"), partial(node, "integer")
 observation, digamma, floor = partial(node, "observation"), partial(node, "digamma"), partial(node, "floor")
+polygamma, lambertw = partial(node, "polygamma"), partial(node, "lambertw")
 where = partial(node, "where")  # (condition, the value where it holds, the value elsewhere)
 above, below = partial(node, "above"), partial(node, "below")
 summable = partial(node, "summable")  # (f, first): the series f(first) + f(first + 1) + ... converges

@@ -113,6 +113,18 @@ def hypergeom_pmf(k, total, marked, draws):
     return mp.binomial(draws, k) * mp.ff(marked, k) * mp.ff(total - marked, draws - k) / mp.ff(total, draws)
 
 
+def nbinom_pmf(k, n, p):
+    return mp.rf(n, k) / mp.factorial(k) * p**n * (1 - p) ** k if k >= 0 else mp.zero
+
+
+def least_count(pmf):
+    def ppf(q, *parameters):
+        sums = itertools.accumulate(pmf(mp.mpf(bounded(k, 1e3)), *parameters) for k in itertools.count())
+        return next(mp.mpf(k) for k, total in enumerate(sums) if difference(total, q) >= 0)
+
+    return ppf
+
+
 def xlogy(x, y):
     return x * OPERATIONS["log"](y)
 
@@ -132,6 +144,11 @@ def t_cdf(x, df):
 
 def f_cdf(x, d1, d2):
     return 1 - mp.betainc(d2 / 2, d1 / 2, 0, d2 / (d2 + d1 * x), regularized=True) if x > 0 else mp.zero
+
+
+def f_pdf(x, d1, d2):
+    scale = mp.beta(d1 / 2, d2 / 2) * (1 + d1 * abs(x) / d2) ** ((d1 + d2) / 2)
+    return (d1 / d2) ** (d1 / 2) * x ** (d1 / 2 - 1) / scale if x >= 0 else mp.zero
 
 
 def beta_pdf(t, a, b):
@@ -155,6 +172,8 @@ OPERATIONS |= {
     "floor": floor,
     "ceil": lambda a: mp.nint(a) if is_integer(a) else mp.ceil(a),
     "digamma": lambda a: mp.digamma(a) if a > 0 else mp.zero,
+    "polygamma": lambda m, x: mp.polygamma(int(m), x) if x > 0 else mp.zero,
+    "lambertw": lambda x: mp.re(mp.lambertw(x)),
     "erf": mp.erf,
     "erfc": mp.erfc,
     "norm_pdf": mp.npdf,
@@ -177,7 +196,18 @@ OPERATIONS |= {
     "hypergeom_pmf": hypergeom_pmf,
     "hypergeom_cdf": at_most(hypergeom_pmf),
     "hypergeom_sf": lambda *args: difference(1, at_most(hypergeom_pmf)(*args)),
+    "nbinom_pmf": nbinom_pmf,
+    "nbinom_cdf": at_most(nbinom_pmf),
+    "chi2_pdf": lambda x, df: OPERATIONS["gamma_pdf"](x / 2, df / 2, 1) / 2,
+    "t_pdf": lambda x, df: (1 + x * x / df) ** (-(df + 1) / 2) / (mp.sqrt(df) * mp.beta(0.5, df / 2)),
+    "f_pdf": f_pdf,
+    "t_ppf": lambda q, df: quantile(t_cdf, scipy.stats.t.ppf, q, df) if q != 0.5 else mp.zero,
+    "f_ppf": lambda *args: quantile(f_cdf, scipy.stats.f.ppf, *args),
 }
+for family in ("binom", "poisson", "hypergeom", "nbinom"):
+    OPERATIONS[f"{family}_ppf"] = least_count(OPERATIONS[f"{family}_pmf"])
+for family in ("beta", "gamma", "norm", "chi2", "t", "f", "nbinom"):
+    OPERATIONS[f"{family}_sf"] = lambda *args, cdf=OPERATIONS[f"{family}_cdf"]: difference(1, cdf(*args))
 RELATIONS = {"eq": lambda gap: gap == 0, "lt": lambda gap: gap < 0, "le": lambda gap: gap <= 0}
 
 

@@ -159,6 +159,25 @@ def binomial(n: Enclosure, k: Enclosure) -> Enclosure:
     return inexact(top_ball.gamma() * first.rgamma() * second.rgamma())
 
 
+def polygamma_ball(order: int, x: arb) -> arb:
+    size: arb = math.factorial(order) * arb(order + 1).zeta(x)
+    return size if order % 2 else -size
+
+
+def polygamma(m: Enclosure, x: Enclosure) -> Enclosure:
+    return inexact(polygamma_ball(int(m.exact), x.ball()))
+
+
+def lambertw_ball(x: arb) -> arb:
+    """Of the members from -1/e on. Arb has no value for a ball that reaches below, but W rises from -1."""
+    value = x.lambertw()
+    return value if value.is_finite() or not x.is_finite() else x.upper().lambertw().union(arb(-1))
+
+
+def lambertw(x: Enclosure) -> Enclosure:
+    return x if x.rational == 0 else inexact(lambertw_ball(x.ball()))
+
+
 def floor(x: Enclosure) -> Enclosure:
     if x.rest is None:
         return Enclosure(Fraction(math.floor(x.exact)))
@@ -189,5 +208,7 @@ OPERATIONS: dict[str, Callable[..., Enclosure]] = {
     "binomial": binomial,
     "floor": floor,
     "digamma": lambda x: inexact(x.ball().digamma()),
+    "polygamma": polygamma,
+    "lambertw": lambertw,
     "pi": lambda: inexact(arb.pi()),
 }

@@ -16,6 +16,7 @@ from proofs.statement import parts
 from verify.certified.errors import Undecided
 from verify.certified.precision import bounds
 from verify.evaluate.cells import Side, along
+from verify.evaluate.counts import QUANTILES, hypergeom_cdf, quantile
 from verify.evaluate.enclosures import ONE, OPERATIONS, Enclosure, add, hull, inexact, multiply, subtract
 from verify.evaluate.functions import RISES, distribution_function
 from verify.evaluate.gradients import Survey
@@ -32,7 +33,7 @@ ROUGH_BITS = 24
 # A longer sum of probabilities is quicker as a difference of CDFs.
 SHORT_SUM = 40
 EVALUABLE = frozenset(
-    {*OPERATIONS, *RISES, *DEFINITIONS, *RELATIONS, "where", "sum", "product", "integral", "limit", "diff"}
+    {*OPERATIONS, *RISES, *QUANTILES, *DEFINITIONS, *RELATIONS, "where", "sum", "product", "integral", "limit", "diff"}
     | {"number", "variable", "bound", "map", "infinity", "minus_infinity"}
     | {"true", "not", "and", "or", "implies", "integer"}
 )
@@ -164,6 +165,10 @@ class Evaluation:
             return OPERATIONS[term.op](*arguments)
         if term.op in RISES:
             return distribution_function(term.op, arguments, self._effort.seek_exact)
+        if term.op in QUANTILES:
+            return quantile(term.op, arguments)
+        if term.op == "hypergeom_cdf" and (tail := hypergeom_cdf(*arguments)):
+            return tail
         if term.op in DEFINITIONS:
             return self.value(_definition(term))
         match term.op:

@@ -2,14 +2,14 @@
 
 from contextlib import suppress
 from fractions import Fraction
-from math import floor, inf
+from math import factorial, floor, inf
 
 from flint import arb
 
 from proofs.kernel.calculus import derivative, split_conditions
 from proofs.kernel.definedness import defined_around, domain
 from proofs.kernel.functions import DEFINITIONS
-from proofs.kernel.language import all_of, beta_cdf, exp, gamma, gamma_cdf, integer, log, sqrt, where
+from proofs.kernel.language import all_of, beta_cdf, exp, gamma, gamma_cdf, integer, log, polygamma, sqrt, where
 from proofs.kernel.terms import Refused, Term, as_term, node, variable
 from verify.certified.errors import Undecided
 from verify.evaluate.enclosures import OPERATIONS, inexact, negate
@@ -96,12 +96,14 @@ class Expansion:
         if (plainer := self._plainer(term)) is not None:
             return series(plainer)
         args = [series(arg) for arg in term.args if arg.sort == "R"]
-        if term.op not in (*RISES, "gamma", "digamma") or any(arg and trend(arg[0][0]) > 0 for arg in args):
+        if term.op not in (*RISES, "gamma", "digamma", "polygamma", "lambertw") or any(
+            arg and trend(arg[0][0]) > 0 for arg in args
+        ):
             raise Undecided(f"{term} cannot be expanded")
         values = [beyond.over(arg, {}) for arg in args]
         if term.op in RISES:
             return constant(distribution_function(term.op, values, seek_exact=False))
-        if values[0].sign() != 1:
+        if values[-1].sign() != 1:
             raise Undecided(f"{term} may be undefined")
         return constant(OPERATIONS[term.op](*values))
 
@@ -136,6 +138,16 @@ class Expansion:
                 return gamma(x + 1) / x
             case "digamma", (x,) if self._trend(x) > 0:
                 return log(x) - 1 / (2 * x) - SHARE / (12 * x**2)
+            case "polygamma", (m, x) if m.op == "number" and (going := self._trend(x)):
+                order = int(m.value)
+                scale = factorial(order) if order % 2 else -factorial(order)
+                if going < 0:
+                    return polygamma(m, x + 1) + scale / x ** (order + 1)
+                return scale / x**order * (Fraction(1, order) + 1 / (2 * x) + SHARE * (order + 1) / (12 * x**2))
+            case "lambertw", (x,) if self._trend(x) > 0:
+                return log(x) - SHARE * log(log(x))
+            case "lambertw", (x,) if self._trend(x) < 0:
+                return x * exp(-x * exp(-SHARE * x))
             case "gamma_cdf", (x, a, rate) if self.name not in a.free and (going := self._trend(u := x * rate)):
                 if going < 0:
                     return u**a * exp(-u) / gamma(a + 1) * (1 + u / (a + 1) * exp(SHARE * u))

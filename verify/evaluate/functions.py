@@ -80,7 +80,7 @@ def _beside_edge(op: str, point: Enclosure, first: Enclosure, second: Enclosure)
     return inexact((logarithm + factor.union(arb(0))).exp())
 
 
-def _ends(argument: Enclosure) -> tuple[Fraction, Fraction]:
+def ends_of(argument: Enclosure) -> tuple[Fraction, Fraction]:
     low, high = (0, 0) if argument.rest is None else bounds(argument.rest)
     return argument.exact + low, argument.exact + high
 
@@ -91,6 +91,6 @@ def distribution_function(op: str, arguments: Sequence[Enclosure], seek_exact: b
         return enclose(op, [argument.exact for argument in arguments], seek_exact)
     if op.endswith("cdf") and (value := _beside_edge(op, *arguments)):
         return value
-    ends = [_ends(argument)[:: 1 if rises else -1] for argument, rises in zip(arguments, RISES[op], strict=True)]
+    ends = [ends_of(argument)[:: 1 if rises else -1] for argument, rises in zip(arguments, RISES[op], strict=True)]
     least, greatest = (enclose(op, corner, seek_exact=False) for corner in zip(*ends, strict=True))
     return hull(least, greatest)

@@ -18,10 +18,11 @@ from proofs.kernel.language import all_of, exp, gamma_cdf, gamma_ppf, log
 from proofs.kernel.terms import Refused, Term, as_term, fresh, node
 from verify.certified.errors import Undecided
 from verify.evaluate.cells import Cell, Side
+from verify.evaluate.counts import QUANTILES
 from verify.evaluate.enclosures import Enclosure
 from verify.evaluate.ranges import ONE, ZERO, Range, down, up
 from verify.evaluate.rulings import Point, Truth
-from verify.evaluate.slopes import CENTRAL, LOG_GAMMA, PRIMITIVES, Primitive, whole_power
+from verify.evaluate.slopes import CENTRAL, LOG_GAMMA, PRIMITIVES, Primitive, count_quantile, whole_power
 
 MOST_TERMS = 2_000  # of a sum or a product
 STRIPS = 8  # of an integral. They bound its slope, so the error still falls with the width of the cell.
@@ -200,7 +201,7 @@ class Survey:
         if term.op == "variable":
             return self.cell[term.name].whole
         self.gradient(term)
-        return term.op in ("floor", "ceil") or (
+        return term.op in ("floor", "ceil", *QUANTILES) or (
             term.op in ("add", "sub", "neg", "mul") and all(map(self._is_whole, term.args))
         )
 
@@ -212,6 +213,9 @@ class Survey:
 
     def _rough(self, term: Term, values: Range) -> Gradient:
         return Gradient(values, values, {}, term.free)
+
+    def _stepping(self, term: Term, values: Range) -> Gradient:
+        return Gradient(values, values, {}) if values.low == values.high else self._rough(term, values)
 
     def _whole(self, term: Term) -> int | None:
         return self.at_middle.value(term).whole if term.free.isdisjoint(self._ranges) else None
@@ -238,14 +242,15 @@ class Survey:
             (middle, primitive), argument = CENTRAL[term.op], self._tight(args[0])
             if middle.low <= argument.range.low and argument.range.high <= middle.high:
                 return _chain(primitive, [argument])
+        if term.op in QUANTILES:
+            return self._stepping(term, count_quantile(term.op, *(self._tight(arg).range for arg in args)))
         if (simpler := _unfolded(term)) != term:
             return self.gradient(simpler)
         if term.args[0].sort == "M":
             return self._binding(term)
         if term.op == "floor":
             values = self._tight(args[0]).range
-            steps = Range(down(values.low.floor()), up(values.high.floor()))
-            return Gradient(steps, steps, {}) if steps.low == steps.high else self._rough(term, steps)
+            return self._stepping(term, Range(down(values.low.floor()), up(values.high.floor())))
         primitive = self._primitive(term, args)
         # The way between two points may leave the domain.
         is_rough = unshown or (needs and any(arg.rough for arg in args))

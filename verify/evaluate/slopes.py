@@ -4,6 +4,7 @@ docs/boxes.md derives them. The arguments are taken to lie in the function's dom
 """
 
 from collections.abc import Callable
+from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
@@ -12,6 +13,8 @@ from flint import arb, ctx
 
 from verify.certified.errors import Undecided
 from verify.certified.precision import ball, bounds
+from verify.evaluate.counts import quantile_bound
+from verify.evaluate.enclosures import lambertw_ball, polygamma_ball
 from verify.evaluate.functions import RISES, enclose, recipe_of
 from verify.evaluate.ranges import ABOVE_ALL, NONNEGATIVE, NOUGHT, ONE, UNIT, ZERO, Range, down, up
 
@@ -40,9 +43,38 @@ def _digamma(x: Range) -> Range:
     return x.above_zero().rising(arb.digamma)
 
 
-def _trigamma(x: Range) -> Range:
-    low = down(arb(2).zeta(x.high)) if x.high.is_finite() else NOUGHT
-    return Range(low, up(arb(2).zeta(x.low)) if x.low > 0 else ABOVE_ALL).above_zero()
+def _polygamma_size(order: int, x: Range) -> Range:
+    """Its size falls to 0 from infinity."""
+    low = down(abs(polygamma_ball(order, x.high))) if x.high.is_finite() else NOUGHT
+    return Range(low, up(abs(polygamma_ball(order, x.low))) if x.low > 0 else ABOVE_ALL).above_zero()
+
+
+def _polygamma(order: int, x: Range) -> Range:
+    return _polygamma_size(order, x) if order % 2 else _polygamma_size(order, x).negated()
+
+
+def _order(m: Range) -> int:
+    if m.low != m.high:
+        raise Undecided("the order of polygamma is not fixed")
+    return int(_exact(m.low))
+
+
+def _lambertw(x: Range) -> Range:
+    return x.rising(lambertw_ball).meet(Range(-UNIT, ABOVE_ALL))
+
+
+def _lambertw_partial(place: int, w: Range, x: Range) -> Range:
+    return w.negated().exp().times(w.plus(ONE).above_zero().reciprocal())
+
+
+def count_quantile(op: str, *args: Range) -> Range:
+    """A corner that cannot be computed leaves the plain bound."""
+    ends = list(NONNEGATIVE[:2])
+    for side in (0, 1):
+        with suppress(Undecided):
+            corners = [(_exact(arg.low), _exact(arg.high)) for arg in args]
+            ends[side] = Range.of(quantile_bound(op, corners, upper=bool(side))).end(side)
+    return Range(ends[0], ends[1])
 
 
 def _power(base: Range, exponent: Range) -> Range:
@@ -199,7 +231,9 @@ PRIMITIVES = {
     "exp": Primitive(Range.exp, lambda _, value, x: value),
     "log": Primitive(Range.log, lambda _, value, x: x.reciprocal()),
     "gamma": Primitive(lambda x: _log_gamma(x).exp(), lambda _, value, x: value.times(_digamma(x))),
-    "digamma": Primitive(_digamma, lambda _, value, x: _trigamma(x)),
+    "digamma": Primitive(_digamma, lambda _, value, x: _polygamma(1, x)),
+    "polygamma": Primitive(lambda m, x: _polygamma(_order(m), x), lambda _, value, m, x: _polygamma(_order(m) + 1, x)),
+    "lambertw": Primitive(_lambertw, _lambertw_partial),
     **{op: _distribution(op) for op in RISES},
 }
 # Their definitions change form in the middle, which would leave a cell there rough. Each has its range of use.

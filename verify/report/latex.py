@@ -126,6 +126,8 @@ def _written(term: Term) -> tuple[str, int]:
             return rf"\binom{{{latex(top)}}}{{{latex(bottom)}}}", ATOM
         case op, (operand,) if op in BRACKETS:
             return rf"\left{BRACKETS[op][0]} {latex(operand)} \right{BRACKETS[op][1]}", ATOM
+        case "polygamma", (order, x):
+            return rf"\psi^{{({latex(order)})}}{_bracketed(latex(x))}", ATOM
         case "indicator", (condition,):
             return rf"\mathbf{{1}}\left[{latex(condition)}\right]", ATOM
         case "where", (condition, first, second):
@@ -141,7 +143,7 @@ def _written(term: Term) -> tuple[str, int]:
         case op, () if op in FUNCTIONS:
             return latex_name(op), ATOM
         case op, (point, *parameters) if op in FUNCTIONS:
-            separator = ", " if op in ("min", "max") else "; "
+            separator = ", " if op in ("min", "max", "kl", "xlogy") else "; "
             arguments = separator.join(filter(None, [latex(point), ", ".join(map(latex, parameters))]))
             return latex_name(op) + _bracketed(arguments), ATOM
     return CONSTANTS[term.op], ATOM

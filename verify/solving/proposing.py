@@ -22,7 +22,8 @@ OPERATORS = {
     "and": operator.and_,
     "or": operator.or_,
 }
-SAME_NAMES = ("exp", "log", "sqrt", "gamma", "digamma", "floor", "erf", "erfc", "binomial", "factorial")
+SAME_NAMES = {"exp", "log", "sqrt", "gamma", "digamma", "polygamma", "lambertw", "floor", "erf", "erfc"}
+SAME_NAMES |= {"binomial", "factorial"}
 
 
 def proposal(term: Term, name: str, near: tuple[Fraction, Fraction], bits: int) -> Fraction | None:

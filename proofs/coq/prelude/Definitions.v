@@ -66,6 +66,9 @@ Definition Euler (a : R) : R := integral (fun t => t ** (a - 1) * exp (- t)) 0 p
 Definition Gamma (a : R) : R :=
   If 0 < a then Euler a else Euler (a + floor (- a) + 1) / product (fun k => a + k) 0 (floor (- a)).
 Definition digamma (a : R) : R := diff Gamma a / Gamma a.
+Definition polygamma (m a : R) : R := Derive_n digamma (count 1 m) a.
+
+Definition lambertw (x : R) : R := the (fun w => -1 <= w /\ w * exp w = x).
 
 (* The Beta and Gamma distributions *)
 
@@ -110,6 +113,23 @@ Definition f_cdf (x d1 d2 : R) : R := If 0 < x then beta_cdf (d1 * x / (d1 * x +
 Definition beta_pdf (t a b : R) : R :=
   If 0 < t /\ t < 1 then beta_density t a b else If t = 0 /\ a = 1 then b else If t = 1 /\ b = 1 then a else 0.
 Definition gamma_pdf (t a rate : R) : R := If 0 < t then gamma_density t a rate else If t = 0 /\ a = 1 then rate else 0.
+Definition chi2_pdf (x df : R) : R := gamma_pdf x (df / 2) (1 / 2).
+Definition t_pdf (x df : R) : R :=
+  Gamma ((df + 1) / 2) / (sqrt df * Gamma (1 / 2) * Gamma (df / 2)) * (1 + x ** 2 / df) ** (- (df + 1) / 2).
+Definition f_pdf (x d1 d2 : R) : R :=
+  If x < 0 then 0 else beta_pdf (d1 * x / (d1 * x + d2)) (d1 / 2) (d2 / 2) * d1 * d2 / (d1 * x + d2) ** 2.
+
+Definition t_ppf (q df : R) : R :=
+  let distance tail := sqrt (df / beta_ppf (2 * tail) (df / 2) (1 / 2) - df) in
+  If q < 1 / 2 then - distance q else If 1 / 2 < q then distance (1 - q) else 0.
+Definition f_ppf (q d1 d2 : R) : R := d2 / d1 * (1 / (1 - beta_ppf q (d1 / 2) (d2 / 2)) - 1).
+
+Definition beta_sf (t a b : R) : R := 1 - beta_cdf t a b.
+Definition gamma_sf (t a rate : R) : R := 1 - gamma_cdf t a rate.
+Definition norm_sf (x : R) : R := 1 - norm_cdf x.
+Definition chi2_sf (x df : R) : R := 1 - chi2_cdf x df.
+Definition t_sf (x df : R) : R := 1 - t_cdf x df.
+Definition f_sf (x d1 d2 : R) : R := 1 - f_cdf x d1 d2.
 
 Definition binom_pmf (k n p : R) : R :=
   If 0 < p /\ p < 1 then binomial n k * p ** k * (1 - p) ** (n - k) else If k = n * p then 1 else 0.
@@ -124,3 +144,15 @@ Definition poisson_sf (k mean : R) : R := 1 - poisson_cdf k mean.
 Definition hypergeom_pmf (k M n N : R) : R := binomial n k * binomial (M - n) (N - k) / binomial M N.
 Definition hypergeom_cdf (k M n N : R) : R := sum (fun j => hypergeom_pmf j M n N) 0 (floor k).
 Definition hypergeom_sf (k M n N : R) : R := 1 - hypergeom_cdf k M n N.
+Definition nbinom_pmf (k n p : R) : R :=
+  If k < 0 then 0 else If k < 1 then p ** n else binomial (k + n - 1) k * p ** n * (1 - p) ** k.
+Definition nbinom_cdf (k n p : R) : R := If k < 0 then 0 else beta_cdf p n (floor k + 1).
+Definition nbinom_sf (k n p : R) : R := 1 - nbinom_cdf k n p.
+
+(* The quantile of a count is the least point at which the CDF reaches the level: the number of counts short of that. *)
+
+Definition least (P : R -> Prop) : R := the (fun k => P k /\ forall t, P t -> k <= t).
+Definition binom_ppf (q n p : R) : R := least (fun k => q <= binom_cdf k n p).
+Definition poisson_ppf (q mean : R) : R := least (fun k => q <= poisson_cdf k mean).
+Definition hypergeom_ppf (q M n N : R) : R := sum (fun j => indicator (hypergeom_cdf j M n N < q)) 0 N.
+Definition nbinom_ppf (q n p : R) : R := series (fun j => indicator (nbinom_cdf j n p < q)) 0.

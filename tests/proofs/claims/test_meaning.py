@@ -33,7 +33,7 @@ def test_what_may_mean_something_else_is_refused(claim, advice):
     assert advice in str(caught.value)
 
 
-@pytest.mark.parametrize("name", ["trigamma", "normal_sf", "beta_cfd", "gamma_fn"])
+@pytest.mark.parametrize("name", ["tetragamma", "normal_sf", "beta_cfd", "gamma_fn"])
 def test_no_advice_is_given_by_resemblance(name):
     with pytest.raises(ClaimError, match="lists the functions"):
         parse(f"{name}(x) > 0")

@@ -179,6 +179,32 @@ AXIOMS = [
         f"{SHAPES} 0 < t => d/dt (gamma_cdf(t, a, b)) == b**a/gamma(a)*t**(a - 1)*exp(-(b*t))",
     ),
     ("gamma-continuous", [c, a, b], f"{SHAPES} {both_sides('gamma_cdf({}, a, b)', 'c', 't')}"),
+    (
+        "polygamma-definition",
+        [n, a],
+        "n in Z => 1 <= n => 0 < a => d/dx (digamma(x)) at x = a == polygamma(1, a) "
+        "and d/dx (polygamma(n, x)) at x = a == polygamma(n + 1, a)",
+    ),
+    (
+        "polygamma-series",
+        [n, a],
+        "n in Z => 1 <= n => 0 < a => polygamma(n, a + 1) == polygamma(n, a) + (-1)**n*gamma(n + 1)/a**(n + 1) "
+        "and (polygamma(n, x) -> 0 as x -> oo)",
+    ),
+    ("lambertw-definition", [x], "-exp(-1) <= x => -1 <= lambertw(x) and lambertw(x)*exp(lambertw(x)) == x"),
+    ("lambertw-slope", [a], "-exp(-1) < a => d/dx (lambertw(x)) at x = a == exp(-lambertw(a))/(1 + lambertw(a))"),
+    (
+        "binom-ppf-definition",
+        [c, n, a, t],
+        "n in Z => 0 <= n => 0 <= a => a <= 1 => 0 < c => c < 1 => binom_ppf(c, n, a) in Z "
+        "and c <= binom_cdf(binom_ppf(c, n, a), n, a) and (c <= binom_cdf(t, n, a) => binom_ppf(c, n, a) <= t)",
+    ),
+    (
+        "poisson-ppf-definition",
+        [c, a, t],
+        "0 <= a => 0 < c => c < 1 => poisson_ppf(c, a) in Z "
+        "and c <= poisson_cdf(poisson_ppf(c, a), a) and (c <= poisson_cdf(t, a) => poisson_ppf(c, a) <= t)",
+    ),
     ("gamma-start", [t, a, b], f"{SHAPES} t <= 0 => gamma_cdf(t, a, b) == 0"),
     ("gamma-end", [a, b], f"{SHAPES} gamma_cdf(t, a, b) -> 1 as t -> oo"),
     (
