@@ -1,0 +1,132 @@
+"""Lambert's W, and the binomial and Poisson quantiles: their ranges, what they invert, and their order."""
+
+from proofs.kernel import axioms
+from proofs.kernel.language import all_of, eq, exp, iff, implies, integer, lambertw, variables
+from proofs.kernel.terms import Term, function, node
+from proofs.letters import HALF, in_unit_interval, m, n, p, q, t, u, v, x
+from proofs.registry import Witness, theorem
+from proofs.tactics import Proof, Theorem
+from proofs.tactics.analysis import compare
+
+q1, q2, n1, n2, p1, p2, m1, m2 = variables("q1 q2 n1 n2 p1 p2 m1 m2")
+BRANCH_POINT = -exp(-1)
+WITNESS: Witness = dict.fromkeys(("q", "q1", "q2", "p", "p1", "p2"), HALF) | dict.fromkeys(
+    ("n", "n1", "n2", "m", "m1", "m2", "t", "x", "u", "v"), 1
+)
+
+
+@theorem(
+    "lambertw-inverse",
+    "lambertw undoes w*exp(w)",
+    all_of(eq(lambertw(x) * exp(lambertw(x)), x), lambertw(x) >= -1, lambertw(x) <= x, iff(lambertw(x) > 0, x > 0)),
+    given=[x >= BRANCH_POINT],
+    witness=WITNESS,
+)
+def lambertw_inverse(proof: Proof) -> Theorem:
+    facts = proof.apply(axioms.lambertw_definition(x)), proof.use("exp-tangent", u=lambertw(x))
+    return proof.step("exp(w) is positive, and on the side of 1 that w is of 0.", proof.have(proof.goal, *facts))
+
+
+def _product_rises(proof: Proof, low: Term, high: Term) -> Theorem:
+    inner, f = proof.assuming(all_of(low >= -1, low < high)), function(x, x * exp(x))
+    return inner.conclude(compare(inner, f, low, high, function(x, (1 + x) * exp(x)), f(low) < f(high)))
+
+
+@theorem(
+    "lambertw-unique",
+    "t is below lambertw(x) just if t*exp(t) is below x",
+    all_of(iff(eq(t * exp(t), x), eq(t, lambertw(x))), iff(t * exp(t) < x, t < lambertw(x))),
+    given=[x >= BRANCH_POINT, t >= -1],
+    witness=WITNESS,
+)
+def lambertw_unique(proof: Proof) -> Theorem:
+    rises = _product_rises(proof, t, lambertw(x)), _product_rises(proof, lambertw(x), t)
+    shown = proof.have(proof.goal, proof.apply(axioms.lambertw_definition(x)), *rises)
+    return proof.step("From -1 on, w*exp(w) rises.", shown)
+
+
+@theorem(
+    "lambertw-order",
+    "lambertw rises",
+    all_of(iff(u < v, lambertw(u) < lambertw(v)), iff(v < u, lambertw(v) < lambertw(u))),
+    given=[u >= BRANCH_POINT, v >= BRANCH_POINT],
+    witness=WITNESS,
+)
+def lambertw_order(proof: Proof) -> Theorem:
+    inverse = proof.apply(axioms.lambertw_definition(u))
+    side = proof.use("lambertw-unique", inverse, t=lambertw(u), x=v)
+    return proof.step("It undoes a function that rises.", proof.have(proof.goal, inverse, side))
+
+
+def _register(family: str, name: str, parameters: tuple[Term, ...], last: Term | None) -> None:
+    """`last` is the greatest count, if there is one."""
+    least = axioms.binom_ppf_definition if last is not None else axioms.poisson_ppf_definition
+    lower, upper = (variables(" ".join(each.name + index for each in parameters)) for index in "12")
+
+    def domain(*at: Term) -> list[Term]:
+        return [at[0] >= 0] if last is None else [at[0] >= 0, at[1] >= 0, at[1] <= 1]
+
+    def cdf(point: Term, at: tuple[Term, ...] = parameters) -> Term:
+        return node(f"{family}_cdf", point, *at)
+
+    quantile, given = node(f"{family}_ppf", q, *parameters), [*in_unit_interval(q), *domain(*parameters)]
+    wholes, ends = ([], [quantile >= 0]) if last is None else ([n], [quantile >= 0, quantile <= last])
+    first, second = node(f"{family}_ppf", q1, *lower), node(f"{family}_ppf", q2, *upper)
+
+    @theorem(
+        f"{family}-quantile",
+        f"The {name} quantile is the first count whose CDF reaches the level",
+        all_of(integer(quantile), *ends, cdf(quantile - 1) < q, q <= cdf(quantile)),
+        given=given,
+        integers=wholes,
+        witness=WITNESS,
+    )
+    def reaches(proof: Proof) -> Theorem:
+        facts = (proof.apply(least(q, *parameters, point)) for point in (quantile - 1, parameters[0]))
+        return proof.step("No earlier count reaches it.", proof.have(proof.goal, *facts))
+
+    @theorem(
+        f"{family}-quantile-unique",
+        f"The {name} CDF reaches a level just from its quantile on",
+        iff(q <= cdf(t), quantile <= t),
+        given=given,
+        integers=wholes,
+        witness=WITNESS,
+    )
+    def unique(proof: Proof) -> Theorem:
+        rises = _cdf_order(proof, quantile <= t, cdf(quantile), cdf(t))
+        return proof.step("The CDF never falls.", proof.have(proof.goal, proof.apply(least(q, *parameters, t)), rises))
+
+    @theorem(
+        f"{family}-quantile-compare",
+        f"The {name} quantile rises with the level and with each parameter",
+        first <= second,
+        given=[q1 > 0, q1 <= q2, q2 < 1, *domain(*lower)[:2], *map(Term.__le__, lower, upper), *domain(*upper)[2:]],
+        integers=[] if last is None else [n1, n2],
+        witness=WITNESS,
+    )
+    def ordered(proof: Proof) -> Theorem:
+        facts = (proof.apply(least(level, *at, second)) for level, at in ((q1, lower), (q2, upper)))
+        falls = _cdf_order(proof, q1 > 0, cdf(second, upper), cdf(second, lower))
+        return proof.step("The CDF falls as a parameter rises.", proof.have(proof.goal, *facts, falls))
+
+
+def _cdf_order(proof: Proof, condition: Term, less: Term, more: Term) -> Theorem:
+    """Each CDF is 1 less a Beta or Gamma CDF, whose order is known."""
+    (k1, *at1), (k2, *at2) = less.args, more.args
+    j1, j2 = node("floor", k1), node("floor", k2)
+    if less.op == "poisson_cdf":
+        tails = [{"t": at[0], "a": j + 1, "rate": 1} for j, at in ((j1, at1), (j2, at2))]
+        facts = [proof.where("gamma-range", **tail) for tail in tails]
+        facts.append(proof.where("gamma-order", u=at2[0], a1=j2 + 1, v=at1[0], a2=j1 + 1))
+    else:
+        tails = [{"t": at[1], "a": j + 1, "b": at[0] - j} for j, at in ((j1, at1), (j2, at2))]
+        facts = [proof.where("beta-range", **tail) for tail in tails]
+        facts.append(
+            proof.where("beta-order", u=at2[1], a1=j2 + 1, b1=at2[0] - j2, v=at1[1], a2=j1 + 1, b2=at1[0] - j1)
+        )
+    return proof.have(implies(condition, less <= more), *facts)
+
+
+_register("binom", "binomial", (n, p), last=n)
+_register("poisson", "Poisson", (m,), last=None)
