@@ -17,7 +17,7 @@ from proofs.tactics import Proof
 
 TAILS = ("beta_cdf", "gamma_cdf", "beta_ppf", "gamma_ppf")
 GAMMAS = ("gamma", "factorial", "binomial")
-SPECIAL = (*TAILS, "gamma", "digamma")
+SPECIAL = (*TAILS, "gamma", "digamma", "polygamma", "lambertw", "binom_ppf", "poisson_ppf")
 NOT_IN_CLAIMS = ("forall", "exists", "tends", "derivative", "summable", "observation")
 EXISTENCES = ("summable", "integrable", "derivative", "tends")
 CALCULUS = (*EXISTENCES, "integral", "limit", "diff")
@@ -32,14 +32,21 @@ ROLES: dict[str, dict[str, tuple[str, ...]]] = {
         "gamma_ppf": ("gamma-quantile",),
         "exp": ("exp-tangent",),
         "log": ("log-bounds",),
+        "polygamma": ("polygamma-1-bounds", "polygamma-2-bounds", "polygamma-3-bounds"),
+        "lambertw": ("lambertw-inverse",),
+        "binom_ppf": ("binom-quantile",),
+        "poisson_ppf": ("poisson-quantile",),
     },
-    "monotone": {"exp": ("exp-order",), "log": ("log-order",)},
+    "monotone": {"exp": ("exp-order",), "log": ("log-order",), "lambertw": ("lambertw-order",)},
     "order": {
         "beta_cdf": ("beta-order", "beta-order-strict"),
         "gamma_cdf": ("gamma-order", "gamma-order-strict"),
         "beta_ppf": ("beta-quantile-compare", "beta-quantile-compare-strict"),
         "gamma_ppf": ("gamma-quantile-compare", "gamma-quantile-compare-strict"),
         "digamma": ("digamma-order",),
+        "polygamma": ("polygamma-1-order", "polygamma-2-order"),
+        "binom_ppf": ("binom-quantile-compare",),
+        "poisson_ppf": ("poisson-quantile-compare",),
     },
     "tangent": {"exp": ("exp-upper-bound",), "pow": ("bernoulli-inequality",), "gamma": ("factorial-bound",)},
     "convex": {"exp": ("exp-convex",), "log": ("log-concave",)},
@@ -125,6 +132,10 @@ def about(proof: Proof, role: str, *values: Term, **others: Operand) -> Iterator
     """The theorems with this role, said of these values of one function."""
     for lemma in map(listed, ROLES[role].get(values[0].op, ())):
         own = dict.fromkeys(part for part in subterms(lemma.statement.conclusion) if part.op == values[0].op)
+        if values[0].op == "polygamma":  # each order has theorems of its own
+            own = dict.fromkeys(mine for mine in own if all(mine.args[0] == value.args[0] for value in values))
+            if not own:
+                continue
         pairs = (
             pair for mine, value in zip(own, values, strict=True) for pair in zip(mine.args, value.args, strict=True)
         )

@@ -34,6 +34,7 @@ THOROUGH: dict[str, Rule] = PLAIN | {
     "sum": sums.closed_form,
     "product": sums.product_form,
     "digamma": elementary.digamma_value,
+    "polygamma": elementary.digamma_value,
     "sqrt": elementary.definition,
     "factorial": elementary.definition,
     "binomial": elementary.binomial,

@@ -31,6 +31,7 @@ ENTIRE: dict[str, Callable[..., Any]] = {
 # These are analytic, and defined on the real line, where the first argument has a positive real part.
 RIGHT_HALF: dict[str, Callable[..., Any]] = {
     "log": acb.log, "sqrt": acb.sqrt, "pow": operator.pow, "gamma": acb.gamma, "digamma": acb.digamma,
+    "lambertw": acb.lambertw,
 }  # fmt: skip
 SUPPORTS = {
     "beta_cdf": Side(Fraction(0), Fraction(1), open_low=True, open_high=True),
@@ -75,6 +76,9 @@ class Continuation:
         if op in RIGHT_HALF:
             regular, (first, *rest) = RIGHT_HALF[op], map(of, args)
             return lambda z: regular(_required(w := first(z), w.real > 0), *[part(z) for part in rest])
+        if op == "polygamma" and (order := self._whole_number(args[0])):
+            inner = of(args[1])
+            return lambda z: _required(w := inner(z), w.real > 0).polygamma(order)
         if op in SUPPORTS and not any(self._name in parameter.free for parameter in args[1:]):
             return self._cdf(term)
         if op == "where":

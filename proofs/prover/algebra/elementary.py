@@ -3,6 +3,7 @@
 from fractions import Fraction
 from math import factorial, floor, trunc
 
+from proofs import registry
 from proofs.kernel import axioms
 from proofs.kernel.algebra import small_factors
 from proofs.kernel.arithmetic import arith
@@ -89,14 +90,17 @@ def gamma_value(rewriter: Rewriter, term: Term) -> Rewrite | None:
 
 def digamma_value(rewriter: Rewriter, term: Term) -> Rewrite | None:
     """Likewise, one step at a time."""
-    (argument,) = term.args
-    kept = rewriter.kept.setdefault("digamma", [])
+    *order, argument = term.args
+    name = f"polygamma-{order[0]}" if order else "digamma"
+    if f"{name}-recurrence" not in registry.names():
+        return None
+    kept = rewriter.kept.setdefault(name, [])
     for other in kept:
         shift = rewriter.offset(argument, other)
         if shift is not None and abs(shift) <= LONGEST_STEPS:
             if not shift:
                 return None
-            relation = rewriter.case.use("digamma-recurrence", x=argument - 1 if shift > 0 else argument)
+            relation = rewriter.case.use(f"{name}-recurrence", x=argument - 1 if shift > 0 else argument)
             return stepped(rewriter, term, relation, shift)
     kept.append(argument)
     return None

@@ -30,7 +30,7 @@ from proofs.prover.steps import Fact, Shown
 from proofs.tactics import Proof
 from proofs.tactics.sums import exceeds_limit_by_steps, induct, rises_by_steps
 
-STEPPED = (*GAMMAS, "digamma")
+STEPPED = (*GAMMAS, "digamma", "polygamma")
 
 
 def by_induction(goal: Goal) -> Iterator[Offer]:
@@ -75,7 +75,7 @@ def _scaled(goal: Goal) -> Iterator[Offer]:
     """Over the coefficient of digamma, which a step would otherwise leave behind."""
     case, formula = goal.case, goal.formula
     gap = case.atoms.form(formula.args[1] - formula.args[0])
-    for leaf in [leaf for leaf in leaves(formula) if leaf.op == "digamma" and leaf.free][:1]:
+    for leaf in [leaf for leaf in leaves(formula) if leaf.op in ("digamma", "polygamma") and leaf.free][:1]:
         weight = factored(case, gap.leading(case.atoms.index(leaf))).weight
         if weight.free & leaf.free:
             yield _reduced(goal, node(formula.op, 0, case.atoms.term(gap / case.atoms.form(weight))))

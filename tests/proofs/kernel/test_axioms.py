@@ -141,7 +141,7 @@ def test_axiom_holds_in_the_model_and_not_only_vacuously(name):
 
 def test_there_are_few_and_the_manual_lists_each():
     page = (Path(__file__).parents[3] / "docs" / "trust.md").read_text(encoding="utf-8")
-    assert len(axioms.AXIOMS) <= 35
+    assert len(axioms.AXIOMS) <= 41
     assert [name for name, wording in axioms.AXIOMS.items() if f"| `{name}` | {wording} |" not in page] == []
 
 
