@@ -1,7 +1,7 @@
 """Lambert's W, and the binomial and Poisson quantiles: their ranges, what they invert, and their order."""
 
 from proofs.kernel import axioms
-from proofs.kernel.language import all_of, eq, exp, iff, implies, integer, lambertw, variables
+from proofs.kernel.language import all_of, eq, exp, floor, iff, implies, integer, lambertw, variables
 from proofs.kernel.terms import Term, function, node
 from proofs.letters import HALF, in_unit_interval, m, n, p, q, t, u, v, x
 from proofs.registry import Witness, theorem
@@ -113,18 +113,15 @@ def _register(family: str, name: str, parameters: tuple[Term, ...], last: Term |
 
 def _cdf_order(proof: Proof, condition: Term, less: Term, more: Term) -> Theorem:
     """Each CDF is 1 less a Beta or Gamma CDF, whose order is known."""
-    (k1, *at1), (k2, *at2) = less.args, more.args
-    j1, j2 = node("floor", k1), node("floor", k2)
+    j1, j2 = floor(less.args[0]), floor(more.args[0])
     if less.op == "poisson_cdf":
-        tails = [{"t": at[0], "a": j + 1, "rate": 1} for j, at in ((j1, at1), (j2, at2))]
-        facts = [proof.where("gamma-range", **tail) for tail in tails]
-        facts.append(proof.where("gamma-order", u=at2[0], a1=j2 + 1, v=at1[0], a2=j1 + 1))
+        mean1, mean2 = less.args[1], more.args[1]
+        facts = [proof.where("gamma-range", t=mean, a=j + 1, rate=1) for j, mean in ((j1, mean1), (j2, mean2))]
+        facts.append(proof.where("gamma-order", u=mean2, a1=j2 + 1, v=mean1, a2=j1 + 1))
     else:
-        tails = [{"t": at[1], "a": j + 1, "b": at[0] - j} for j, at in ((j1, at1), (j2, at2))]
-        facts = [proof.where("beta-range", **tail) for tail in tails]
-        facts.append(
-            proof.where("beta-order", u=at2[1], a1=j2 + 1, b1=at2[0] - j2, v=at1[1], a2=j1 + 1, b2=at1[0] - j1)
-        )
+        (chance1, b1), (chance2, b2) = ((cdf.args[2], cdf.args[1] - floor(cdf.args[0])) for cdf in (less, more))
+        facts = [proof.where("beta-range", t=at, a=j + 1, b=b) for at, j, b in ((chance1, j1, b1), (chance2, j2, b2))]
+        facts.append(proof.where("beta-order", u=chance2, a1=j2 + 1, b1=b2, v=chance1, a2=j1 + 1, b2=b1))
     return proof.have(implies(condition, less <= more), *facts)
 
 
