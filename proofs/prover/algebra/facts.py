@@ -109,11 +109,22 @@ def indirect(proof: Proof, atoms: Sequence[Term]) -> list[Fact]:
     quantiles = [atom for atom in atoms if atom.op in ("beta_ppf", "gamma_ppf")]
     compared = [atom for atom in atoms if atom not in quantiles]
     compared += [node(atom.op.replace("ppf", "cdf"), atom, *atom.args[1:]) for atom in quantiles]
+    compared += [tail for atom in atoms for tail in _tails_at_count(atom)]
     for atom in [atom for atom in compared if atom.op == "beta_cdf"]:
         t, a, b = atom.args
         facts.append(listed("beta-reflection").at(proof, t=t, a=a, b=b))
         compared.append(node(atom.op, 1 - t, b, a))
     return [*comparisons(proof, compared), *facts]
+
+
+def _tails_at_count(atom: Term) -> list[Term]:
+    """The Beta or Gamma CDF that gives the tail beyond a count's quantile."""
+    match atom.op, atom.args:
+        case "binom_ppf", (_, n, p):
+            return [node("beta_cdf", p, floor(atom) + 1, n - floor(atom))]
+        case "poisson_ppf", (_, mean):
+            return [node("gamma_cdf", mean, floor(atom) + 1, 1)]
+    return []
 
 
 def _bridges(atom: Term, functions: set[str]) -> Iterator[Fact]:
