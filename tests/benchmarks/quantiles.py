@@ -4,6 +4,8 @@ import argparse
 import itertools
 import random
 import statistics
+import subprocess
+import sys
 import tempfile
 from functools import partial
 
@@ -18,6 +20,12 @@ DIGITS = (30, 100, 1000)
 # A peer has finished a cell only if it gets all but these last digits right.
 FORGIVEN_DIGITS = 5
 FORESIGHT = "Arb Newton with foresight"
+# It runs under any release, so it needs nothing from here.
+ONE_CELL = """
+import time, timeit, verify
+timer = timeit.Timer(lambda: verify.{family}(*{shapes}).ppf({level!r}, digits={digits}), timer=time.process_time)
+print(min(timer.repeat(20, 4)))
+"""
 
 
 def cells(seed):
@@ -60,12 +68,26 @@ def run(seed, rivals):
         print(f"{name}: {statistics.geometric_mean(ratios):.1f}x over {len(ratios)} cells, worst {min(ratios):.2f}x")
 
 
+def against(seed, python):
+    """Our time over that of the release in another environment. The two take turns."""
+    ratios = []
+    for digits, n, family, shapes, level in cells(seed):
+        script = ONE_CELL.format(family=family.__name__, shapes=shapes, level=level, digits=digits)
+        turns = [float(subprocess.check_output([one, "-P", "-c", script])) for one in (sys.executable, python) * 3]
+        ratios.append(min(turns[::2]) / min(turns[1::2]))
+        print(f"| {digits} | {n:,} | {family.__name__} | {ratios[-1]:.2f} |", flush=True)
+    print(f"We take {statistics.geometric_mean(ratios):.2f} of its time, and {max(ratios):.2f} at worst.")
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=random.randrange(10**6))
     parser.add_argument("--build", metavar="FOLDER", help="keep the compiled Boost peer here")
+    parser.add_argument("--against", metavar="PYTHON", help="time another release, in place of the peers")
     options = parser.parse_args()
     print(f"seed {options.seed}")
+    if options.against:
+        sys.exit(against(options.seed, options.against))
     with tempfile.TemporaryDirectory() as scratch:
         boost = peers.build_boost(options.build or scratch)
         rivals = {"Boost.Math": boost, "mpmath.findroot": peers.mpmath_findroot, "Arb Newton": peers.arb_newton}

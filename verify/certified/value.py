@@ -227,6 +227,8 @@ def certify(real: Real, digits: int, enclosure: arb | None = None) -> Certified:
     """A ball that is known to hold the value is tried first."""
     if isinstance(real, Infinity):
         return Certified(real, digits, (0, 0, real.ball(digits)))
+    if enclosure is not None and abs(enclosure).contains(1):
+        enclosure = None  # The recipe's own ball may show that it is exactly 1, which is written without zeros.
     return _certified(real, digits, round_to_digits(real, digits, enclosure))
 
 

@@ -80,7 +80,8 @@ def _end_bounds(procedure: Procedure, counts: range) -> tuple[Array, Array]:
         both = [method.ends(procedure.sample(count), tails) for count in counts]
         ends = enclosed([ends[upper] for upper in (0, 1) for ends in both], END_BITS)
     least, most = (bound.reshape(2, -1) for bound in ends.bounds())
-    for upper, count in np.argwhere(~(most - least < WIDEST_END * abs(most))).tolist():
+    # Count by count, since some methods solve for both ends at once.
+    for count, upper in np.argwhere(~(most - least < WIDEST_END * abs(most)).T).tolist():
         end = procedure.ends(count)[upper]
         bounds = (np.inf, np.inf) if end is INFINITY else Balls.around(end.ball(SCREENING_BITS)).bounds()
         least[upper, count], most[upper, count] = np.fmax(bounds[0], -np.inf), np.fmin(bounds[1], np.inf)

@@ -40,12 +40,12 @@ class Report:
     silent: dict[str, tuple[int, list[int]]] = field(default_factory=dict)
     # The same for the results that are not checked, by table and reason.
     unchecked: dict[tuple[str, str], tuple[int, list[int]]] = field(default_factory=dict)
-    weights: set[int] = field(default_factory=set)  # Those of the results that are held.
+    weights: set[tuple[int, str]] = field(default_factory=set)  # Those of the results, each with its verdict.
 
     def add(self, row: CheckedRow) -> None:
         for result in row.results:
             self.summary.add(result)
-            self.weights.add(weight_of(result))
+            self.weights.add((weight_of(result), result.verdict))
             if result.verdict == "unchecked":
                 key = row.table, result.diagnosis or ""
                 key = key if key in self.unchecked or len(self.unchecked) < LISTED_REASONS else ("", "other reasons")
@@ -63,7 +63,7 @@ class Report:
 
     def by_weight(self, verdicts: Collection[str]) -> Iterator[RowResult]:
         """Each weight takes a pass, so that the results are never held."""
-        for weight in sorted(self.weights):
+        for weight in sorted({weight for weight, verdict in self.weights if verdict in verdicts}):
             yield from (one for one in self.results if one.verdict in verdicts and weight_of(one) == weight)
 
     @property

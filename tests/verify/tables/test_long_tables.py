@@ -48,16 +48,16 @@ def test_the_bulk_proof_takes_most_right_rows_and_no_wrong_one(family, monkeypat
     assert sum(map(bool, proved)) > 100
 
 
-@pytest.mark.parametrize("method", ["exact", "jeffreys", "wilson", "wald"])
-@pytest.mark.parametrize("places", [None, 3, 15])
-def test_values_from_the_arrays_are_those_of_single_intervals(method, places, monkeypatch):
+@pytest.mark.parametrize("method", ["exact", "jeffreys", "wilson", "agresti-coull"])
+@pytest.mark.parametrize(("places", "per"), [(None, 1), (3, 100), (15, 1)])
+def test_values_from_the_arrays_are_those_of_single_intervals(method, places, per, monkeypatch):
     monkeypatch.setattr(sections, "SHORT_ROWS", 10)
     draw = random.Random(method)
     samples = [Binomial(draw.randint(0, n), n) for n in draw.choices([3, 40, 900, 70_000], k=40)]
-    truths = [[100 * end for end in sample.interval(method, digits=15)] for sample in samples]
+    truths = [[per * end for end in sample.interval(method, digits=15)] for sample in samples]
     printed = [[f"{float(end):.{places}f}" if places else "" for end in ends] for ends in truths]
     lines = [",".join(map(str, [*one.observed, *ends])) for one, ends in zip(samples, printed, strict=True)]
-    found = results("\n".join(["x,n,lower,upper", *lines]), jobs=1, method=method, per=100, digits=15)
+    found = results("\n".join(["x,n,lower,upper", *lines]), jobs=1, method=method, per=per, digits=15)
     for result, ends in zip(found, truths, strict=True):
         assert result.verdict == ("ok" if places else "filled")
         for value, truth in zip((result.low.value, result.high.value), ends, strict=True):
