@@ -21,7 +21,8 @@ from verify.search.tally import Tally
 SIMPLE_POINTS = 70  # of four variables, all that lie within four steps of the simplest
 # The slower and more pointed methods come after the first of Hypothesis's batches.
 BATCH, BATCHES, FRUITLESS_BATCHES = 150, 20, 3
-SECOND_LOOKS, DESCENTS, MODEST_POINTS = 4, 3, 50
+SECOND_LOOKS = 4
+DESCENT_POINTS = 1000  # for each variable
 REPORT_EVERY = 20
 
 # A trial, the property that it is of, and a way to make it simpler if it has one.
@@ -93,7 +94,7 @@ class Refuter:
         needs = definedness(formal.conclusion)
         for goals in ((*needs, negation(formal.conclusion)), *((negation(need),) for need in needs), ()):
             yield from _checked(self._solver_points(goals))
-        yield from self._descents(early)
+        yield from self._descents()
         yield from self._round(self._drawn(range(1, self._batches)), [])
 
     def _simple_points(self) -> Iterator[tuple[StatementProperty, Point]]:
@@ -123,15 +124,13 @@ class Refuter:
         for point in filter(whole.admits, solver_points((*formal.premises, *goals), formal.variables)):
             yield whole, point
 
-    def _descents(self, earlier: list[Trial]) -> Iterator[Lead]:
-        from verify.search.proposals import descent, far_descents
+    def _descents(self) -> Iterator[Lead]:
+        subject = self._subject
+        if subject.plans[0] and any(part.op != "eq" for part in comparisons([subject.reduced.conclusion])):
+            from verify.search.descent import Descents
 
-        # The narrowest margins of all are at extremes, where true claims become tight; a dip lies among modest points.
-        modest = [trial for trial in _simplest_first(earlier)[:MODEST_POINTS] if trial[1].margin]
-        for start in sorted(modest, key=lambda trial: trial[1].margin or 0.0)[:DESCENTS]:
-            yield from ((self._subject, trial, None) for trial in descent(self._subject, start))
-        far = far_descents(self._subject, [point for point, _ in modest])
-        yield from _checked((self._subject, point) for point in far)
+            leads = Descents(subject, self._seed).leads(DESCENT_POINTS * len(subject.plans[0]))
+            yield from _checked((subject, point) for point in leads if subject.admits(point))
 
     def _round(self, leads: Iterable[Lead], kept: list[Trial]) -> Iterator[Lead]:
         """The leads, and then slower ways to settle the simplest of the points that they left open."""
