@@ -83,7 +83,7 @@ def cover(statement: Statement, most_cells: int = MOST_CELLS, deadline: float | 
     with working_precision(BITS):
         box = {name: Side(whole=name in statement.integers) for name in statement.variables}
         for _ in box:  # a bound may pass along a chain of conditions, one link at a time
-            box = _narrowed(box, statement, is_first=True) or box
+            box = _narrowed(box, statement.conditions, is_first=True) or box
     waiting, left, count = deque([_Piece(box, dict.fromkeys(box, 0))]), [], 0
     while waiting and count < most_cells and not (deadline and monotonic() > deadline):
         piece, count = waiting.popleft(), count + 1
@@ -106,7 +106,7 @@ def cover(statement: Statement, most_cells: int = MOST_CELLS, deadline: float | 
 
 def _examine(piece: _Piece, statement: Statement) -> list[_Piece] | Point | None:
     """The smaller pieces to go on with, if any; or a point that breaks the statement; or None, if this one is stuck."""
-    cell = _narrowed(piece.cell, statement)
+    cell = _narrowed(piece.cell, statement.conditions)
     if cell is None:
         return []
     survey = Survey(cell, _at, statement.conditions, piece.settled)
@@ -126,7 +126,7 @@ def _examine(piece: _Piece, statement: Statement) -> list[_Piece] | Point | None
     wide = [name for name in wide if piece.cuts[name] < MOST_CUTS]
     if not wide or (max(piece.cuts.values()) > CUTS_IN_DOUBT and _is_tied(statement.conclusion, survey.middle)):
         return None
-    name = _widest(survey, statement.conclusion, sorted(wide, key=piece.cuts.__getitem__), sum(piece.cuts.values()))
+    name = _widest(survey, statement, sorted(wide, key=piece.cuts.__getitem__), sum(piece.cuts.values()))
     cuts = {**piece.cuts, name: piece.cuts[name] + 1}
     return [_Piece({**cell, name: half}, cuts, survey.settled) for half in cell[name].halves()]
 
@@ -144,9 +144,11 @@ def _truth(survey: Survey, formula: Term) -> Truth:
         return Truth.UNKNOWN
 
 
-def _widest(survey: Survey, conclusion: Term, names: list[str], depth: int) -> str:
+def _widest(survey: Survey, statement: Statement, names: list[str], depth: int) -> str:
     """The variable that adds most to the doubt. `names` run from the least cut."""
-    doubtful = (part for part in conjuncts(conclusion) if part.op in ("lt", "le") and part not in survey.settled)
+    doubtful = (
+        part for part in conjuncts(statement.conclusion) if part.op in ("lt", "le") and part not in survey.settled
+    )
     comparison = next(doubtful, None)
     if len(names) > 1 and comparison is not None and depth % FAIR_TURN:
         with suppress(ArithmeticError):
@@ -155,22 +157,36 @@ def _widest(survey: Survey, conclusion: Term, names: list[str], depth: int) -> s
                 ranges = {name: survey.cell[name].range() for name in names if name in slopes}
                 weights = {name: slopes[name].times(side.minus(side)).size for name, side in ranges.items()}
                 return max(weights, key=weights.__getitem__, default=names[0])
-    return min(names, key=lambda name: not survey.cell[name].whole) if depth % FAIR_TURN else names[0]
+    led = _led(statement.conditions, frozenset(statement.integers))
+    return min(names, key=lambda name: (name in led, not survey.cell[name].whole)) if depth % FAIR_TURN else names[0]
 
 
 @lru_cache(maxsize=64)
-def _bounds(statement: Statement) -> list[tuple[str, Bound]]:
+def _led(conditions: tuple[Term, ...], wholes: frozenset[str]) -> frozenset[str]:
+    """The whole variables that a real one bounds, and whose sides so narrow as that one is cut."""
+    led = {name for name, bound in _bounds(conditions) if name in wholes and not bound.root.free <= wholes}
+    cases = (tuple(conjuncts(part)) for condition in conditions if condition.op == "or" for part in condition.args)
+    return frozenset(led.union(*(_led(case, wholes) for case in cases)))
+
+
+@lru_cache(maxsize=256)
+def _bounds(conditions: tuple[Term, ...]) -> list[tuple[str, Bound]]:
     return [
         (name, bound)
-        for condition in statement.conditions
+        for condition in conditions
         for name in sorted(condition.free)
         for bound in bounds_on(name, [condition])
     ]
 
 
-def _narrowed(cell: Cell, statement: Statement, is_first: bool = False) -> Cell | None:
+def _narrowed(cell: Cell, conditions: tuple[Term, ...], is_first: bool = False) -> Cell | None:
     """The cell less some points that break a condition; None if no point is left."""
-    useful = [(name, bound) for name, bound in _bounds(statement) if is_first or not bound.is_fixed]
+    for either in (condition for condition in conditions if condition.op == "or" and condition.free):
+        cases = [case for part in either.args if (case := _narrowed(cell, tuple(conjuncts(part)), is_first=True))]
+        if not cases:
+            return None
+        cell = {name: cases[0][name].hull(cases[-1][name]) for name in cell}
+    useful = [(name, bound) for name, bound in _bounds(conditions) if is_first or not bound.is_fixed]
     if not useful:
         return cell
     survey, cell = Survey(cell, _at), dict(cell)

@@ -49,6 +49,16 @@ class Side:
     def at_most(self, bound: Fraction, strictly: bool = False) -> Self:
         return self.mirrored().at_least(-bound, strictly).mirrored()
 
+    def hull(self, other: Side) -> Side:
+        """The least side that holds both."""
+        (low, open_low), (high, open_high) = (
+            (None, False)
+            if first.low is None or second.low is None
+            else min((first.low, first.open_low), (second.low, second.open_low))
+            for first, second in ((self, other), (self.mirrored(), other.mirrored()))
+        )
+        return Side(low, None if high is None else -high, open_low, open_high, self.whole)
+
     def mirrored(self) -> Self:
         low, high = (None if end is None else -end for end in (self.high, self.low))
         return replace(self, low=low, high=high, open_low=self.open_high, open_high=self.open_low)

@@ -5,6 +5,7 @@ docs/boxes.md states what a `Gradient` promises, and why each step keeps that.
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
@@ -17,6 +18,7 @@ from proofs.kernel.functions import DEFINITIONS
 from proofs.kernel.language import all_of, exp, gamma_cdf, gamma_ppf, log
 from proofs.kernel.terms import Refused, Term, as_term, fresh, node
 from verify.certified.errors import Undecided
+from verify.certified.precision import bounds
 from verify.evaluate.cells import Cell, Side
 from verify.evaluate.counts import QUANTILES
 from verify.evaluate.enclosures import Enclosure
@@ -289,12 +291,30 @@ class Survey:
         elif term.op == "integral" and all(end.sort == "R" for end in rest):
             return self._integral(term)
         elif term.op in ("sum", "product") and rest[1].sort == "R":
-            first, last = map(self._whole, rest)
-            if first is not None and last is not None and last - first < MOST_TERMS:
-                primitive, start = (PRIMITIVES["add"], ZERO) if term.op == "sum" else (PRIMITIVES["mul"], ONE)
-                terms = (self._tight(self.gradient(_applied(f, k))) for k in range(first, last + 1))
-                return reduce(lambda *pair: _chain(primitive, pair), terms, Gradient(start, start, {}))
+            return self._repeated(term)
         raise Undecided(f"{term} cannot be enclosed")
+
+    def _repeated(self, term: Term) -> Gradient:
+        """A sum or a product. A term that only some points of the cell include counts as itself or as none."""
+        (f, *limits), (op, none) = term.args, ("add", ZERO) if term.op == "sum" else ("mul", ONE)
+        (least, first), (last, most) = map(self._wholes, limits)
+        if most - least >= MOST_TERMS:
+            raise Undecided(f"{term} cannot be enclosed")
+        total, moving = Gradient(none, none, {}), (limits[0].free | limits[1].free) & self._ranges.keys()
+        for k in range(least, most + 1):
+            each = self._tight(self.gradient(_applied(f, k)))
+            if not first <= k <= last:
+                values = each.range.hull(none)
+                each = Gradient(values, values, {}, each.rough.union(each.slopes, moving))
+            total = _chain(PRIMITIVES[op], (total, each))
+        return total
+
+    def _wholes(self, term: Term) -> tuple[int, int]:
+        """The least and the greatest value of a term that is whole."""
+        if (whole := self._whole(term)) is not None:
+            return whole, whole
+        low, high = (bounds(end)[0] for end in self.range(term)[:2])
+        return math.ceil(low), math.floor(high)
 
     def _integral(self, term: Term) -> Gradient:
         """It is the mean over a share s, from 0 to 1, of the width times the integrand that far along."""

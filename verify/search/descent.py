@@ -69,7 +69,9 @@ class Descents:
                 yield self._rounded(point)
 
     def _faces(self, plan: Plan) -> int:
-        last = ([draw.name for draw in plan if draw.name in each.free][-1:] for each in self._subject.reduced.conditions)
+        last = (
+            [draw.name for draw in plan if draw.name in each.free][-1:] for each in self._subject.reduced.conditions
+        )
         pairs = zip(last, self._subject.reduced.conditions, strict=True)
         return sum(bool(bounds_on(name, [condition])) for names, condition in pairs for name in names)
 
