@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from proofs.claims import Claim
+from proofs.claims.names import Definition
 from proofs.kernel.terms import Term
 from proofs.prover.hints import Hint
 from verify.audit.results import Source, Verdict
@@ -33,6 +34,7 @@ class Entry:
     formula: str = ""  # the claim or the number, as it was typed
     given: str = ""
     claim: Claim | None = None
+    defined: Mapping[str, Definition] = field(default_factory=dict)  # the notation that its formula may use
     lemmas: tuple[str, ...] = ()
     theorems: tuple[str, ...] = ()
     hints: tuple[Hint, ...] = ()

@@ -5,6 +5,7 @@ discharges it, or leaves the claim conditional.
 """
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
@@ -13,9 +14,9 @@ from verify.audit.entries import Entry
 from verify.audit.evidence import bad_input
 from verify.audit.results import Outcome, Row, Verdict
 from verify.certified.errors import InputError
-from verify.claims.deciding import decided, how_stopped
+from verify.claims.deciding import decided, how_stopped, repair_seconds, repair_task
 from verify.claims.racing import Brief, Side, in_turn
-from verify.search.results import ClaimResult, Written
+from verify.search.results import ClaimResult, Repair, Written
 from verify.workers.children import Worker
 
 
@@ -37,7 +38,7 @@ def decide(entry: Entry, earlier: Mapping[str, Row], seconds: Fraction, seed: in
         rests_on = tuple(dict.fromkeys(root for name in assumes for root in unproved.get(name, ())))
         outcome = _proved(result, assumes, rests_on)
     elif result.witness is not None or result.undefined_at is not None:
-        outcome = _faulty(result, assumes)
+        outcome = _faulty(replace(result, repairs=_repairs(entry, result, seconds, worker)), assumes)
     else:
         remarks = [f"It cannot use {name}, which is at fault." for name in withheld]
         # The result's reason has said so already if the prover ran out of time.
@@ -46,6 +47,15 @@ def decide(entry: Entry, earlier: Mapping[str, Row], seconds: Fraction, seed: in
         outcome = replace(_open(result, entry.assume, remarks), is_out_of_time=Side.PROVER not in race.finished)
         outcome = replace(outcome, brief=" ".join([outcome.brief, *objections]))
     return replace(outcome, text=" ".join([outcome.text, *objections]))
+
+
+def _repairs(entry: Entry, result: ClaimResult, seconds: Fraction, worker: Worker) -> tuple[Repair, ...]:
+    found, allowed = [], repair_seconds(seconds)
+    if result.verdict == "refuted":
+        with suppress(TimeoutError, InputError):
+            for message in worker.run(repair_task(result, entry.theorems, float(allowed), entry.defined), allowed):
+                found.append(message)
+    return tuple(message for message in found if isinstance(message, Repair))
 
 
 def _point(point: Written) -> str:
@@ -66,6 +76,8 @@ def _faulty(result: ClaimResult, assumes: Sequence[str]) -> Outcome:
     text += f"{'Why' if point else 'As it stands'}: {result.reason}."
     text += f" It needs {', '.join(result.missing)}." if result.missing else ""
     text += f" It follows from {', '.join(assumes)}, so there is a fault there too." if assumes else ""
+    changes = ", or ".join(repair.change for repair in result.repairs)
+    text += f" It is proved to hold {changes}." if changes else ""
     return Outcome(result.verdict, text, claim=result, has_fault=True)
 
 

@@ -188,7 +188,9 @@ def _entry(
     if kind == "number":
         return _number(entry, fields["value"], defined)
     claim = read(fields["statement"], fields.get("given"), fields.get("integers"), defined)
-    entry = replace(entry, claim=claim, formula=claim.wording, given=", ".join(fields.get("given", ())))
+    entry = replace(
+        entry, claim=claim, defined=defined, formula=claim.wording, given=", ".join(fields.get("given", ()))
+    )
     entry = _using(entry, fields.get("using", ()), prefix, earlier)
     return _hinted(entry, fields["hints"], prefix, defined, earlier) if fields.get("hints") else entry
 

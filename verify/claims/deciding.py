@@ -1,7 +1,8 @@
 """Deciding a user's claim. The prover and the refuter race, each in a process that is killed at the deadline."""
 
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
@@ -9,19 +10,23 @@ from typing import Any
 
 from proofs import registry
 from proofs.claims import Claim, read
+from proofs.claims.names import Definition
 from proofs.notation import sentence
 from proofs.prover.hints import read_hints
 from proofs.prover.outcomes import Failure
 from verify.certified.errors import InputError
 from verify.certified.inputs import Number, exact_text
+from verify.claims.edits import Draft
 from verify.claims.racing import Brief, Race, Side, side_by_side
+from verify.claims.repairing import repair_search
 from verify.evaluate.reading import reading
-from verify.search.results import ClaimResult
-from verify.workers.children import Finished
+from verify.search.results import ClaimResult, Repair
+from verify.workers.children import Finished, Task, Workers
 from verify.workers.limits import DEFAULT_TIMEOUT, time_limit
 
 LONGEST_FORMULA = 400  # characters that are worth reading
 MOST_STEPS = 60  # likewise; the middle of a longer proof is left out
+REPAIR_SECONDS, REPAIR_SHARE = 10, Fraction(1, 3)  # repairs get this long, or this share of a longer time limit
 INDENT = "  "  # of a step, for each case that it lies in
 TRIED = (
     "real and integer arithmetic",
@@ -40,21 +45,60 @@ def claim(
     hints: str | Iterable[str] = (),
     timeout: Number = DEFAULT_TIMEOUT,
     advance: Callable[[int], None] | None = None,
+    repairs: bool = True,
 ) -> ClaimResult:
     """Prove or refute a claim, written as text or in sympy, or say that it is undecided after `timeout` seconds.
 
     `using` names listed theorems to try first. `hints` are steps for the prover to take, in order.
+    A refuted claim comes with `repairs`, which take some seconds more to find; False leaves them out.
 
     >>> claim("gamma_cdf(t, a + 1) < gamma_cdf(t, a)", given="t > 0, a > 0").verdict
     'proved'
     """
+    result, later = verdict_and_repairs(statement, given, integers, using, hints, timeout, advance)
+    return replace(result, repairs=tuple(later)) if repairs else result
+
+
+def verdict_and_repairs(
+    statement: Any,
+    given: Any,
+    integers: str | Iterable[Any] | None,
+    using: str | Iterable[str],
+    hints: str | Iterable[str],
+    timeout: Number,
+    advance: Callable[[int], None] | None,
+) -> tuple[ClaimResult, Iterator[Repair]]:
+    """The repairs are looked for only as they are asked for, and within the same time limit."""
     seconds = time_limit(timeout)
     deadline = time.monotonic() + float(seconds)
     with reading():
         claimed = read(statement, given, integers)
         steps = read_hints(hints, claimed.statement, random=claimed.random)
     run = partial(side_by_side, deadline=deadline, advance=advance)
-    return decided(claimed, Brief(theorem_names(using), hints=steps), run, seconds)[0]
+    result, race = decided(claimed, Brief(theorem_names(using), hints=steps), run, seconds)
+    return result, _repairs(result, race.brief.using, seconds, deadline)
+
+
+def _repairs(result: ClaimResult, using: tuple[str, ...], seconds: Fraction, deadline: float) -> Iterator[Repair]:
+    allowed = min(float(repair_seconds(seconds)), deadline - time.monotonic())
+    if result.verdict == "refuted" and allowed > 0:
+        with (
+            suppress(TimeoutError, InputError),
+            Workers([repair_task(result, using, allowed)], time.monotonic() + allowed) as child,
+        ):
+            while not isinstance(message := child.receive()[1], Finished):
+                yield message
+
+
+def repair_seconds(seconds: Fraction) -> Fraction:
+    return min(seconds, max(Fraction(REPAIR_SECONDS), REPAIR_SHARE * seconds))
+
+
+def repair_task(
+    result: ClaimResult, using: tuple[str, ...], seconds: float, defined: Mapping[str, Definition] | None = None
+) -> Task:
+    draft = Draft(result.statement, result.given, result.integers, defined or {})
+    return partial(repair_search, draft, result.witness or {}, using, seconds)
 
 
 def decided(claimed: Claim, brief: Brief, run: Callable[[Race], None], seconds: Fraction) -> tuple[ClaimResult, Race]:

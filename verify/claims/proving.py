@@ -1,6 +1,7 @@
 """From a statement to a proof that has passed the kernel's gate, or to the reason why there is none."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain
 from typing import TYPE_CHECKING
@@ -46,22 +47,27 @@ def enclosure_text(formula: Term) -> str:
 def by_boxes_alone(statement: Statement, cells: int, deadline: float | None = None) -> Certificate | Cover:
     """A proof that needs no solver, with the whole claim as one enclosure; or else what the boxes left."""
     theorems, found = [], cover(statement, cells, deadline)
-    if not found.is_whole or any(map(definedness, statement.conditions)):
+    if not found.is_whole:
         return found
-    for goal in (statement.conclusion, *definedness(statement.conclusion)):
-        if goal in statement.premises:
+    goals = [(goal, statement.premises) for goal in (statement.conclusion, *definedness(statement.conclusion))]
+    # A condition must be defined too, and is shown so from those that are defined everywhere.
+    plain = tuple(premise for premise in statement.premises if not definedness(premise))
+    goals += [(need, plain) for premise in statement.premises for need in definedness(premise)]
+    for goal, premises in goals:
+        if goal in premises:
             theorems.append(logic.assume(goal))
             continue
-        enclosure = closure(implies(statement.premises, goal))
+        enclosure = closure(implies(premises, goal))
         if not confirms(enclosure, cells, deadline):
             return found
         theorem = specialised(logic.assume(enclosure))
-        for premise in statement.premises:
+        for premise in premises:
             theorem = logic.modus_ponens(theorem, logic.assume(premise))
         theorems.append(theorem)
     steps = (Step(BY_BOXES if statement.variables else BY_BALLS, statement.conclusion),)
     for witness in _plain_witnesses(statement):
-        return Certificate(accept(statement, theorems, witness, confirms), steps, witness)
+        with suppress(Refused):
+            return Certificate(accept(statement, theorems, witness, confirms), steps, witness)
     return found
 
 

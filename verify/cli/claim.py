@@ -1,7 +1,9 @@
 """verify claim"""
 
+import sys
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Annotated
 
 import typer
@@ -10,11 +12,12 @@ from proofs.claims.laws import LAWS
 from proofs.claims.vocabulary import USAGE
 from verify.certified.errors import InputError
 from verify.claims.certificates import coq_folder
-from verify.claims.deciding import claim
+from verify.claims.deciding import verdict_and_repairs
 from verify.cli.options import AsJson, Coq, Force
-from verify.report.claim import claim_json, claim_text
+from verify.report.claim import claim_json, claim_text, repair_text
 from verify.report.console import progress, show, show_json
 from verify.report.coq import check_folder, folder_json, show_folder, write_folder
+from verify.search.results import Repair
 from verify.workers.limits import DEFAULT_TIMEOUT
 
 EXIT_STATUS = {"proved": 0, "refuted": 1, "undecided": 3}
@@ -36,6 +39,7 @@ def command(
     ] = None,
     latex: Annotated[bool, typer.Option("--latex", help="Print a LaTeX document, with the proof.")] = False,
     timeout: Annotated[str, typer.Option(metavar="SECONDS", help="When to give up.")] = str(DEFAULT_TIMEOUT),
+    repairs: Annotated[bool, typer.Option(help="Look for what is true instead of a refuted claim.")] = True,
     coq: Coq = None,
     force: Force = False,
     as_json: AsJson = False,
@@ -64,30 +68,38 @@ def command(
     if coq:
         check_folder(coq, force)
     with progress("Proving and searching") as advance:
-        result = claim(
-            statement,
-            given or (),
-            integers or (),
-            using=using or (),
-            hints=hint or (),
-            timeout=timeout,
-            advance=advance,
+        result, later = verdict_and_repairs(
+            statement, given or (), integers or (), using or (), hint or (), timeout, advance
         )
     written = None
     if coq and result.verdict == "proved":
         with progress("Writing for Coq"):
             written = write_folder(coq_folder(result, using or (), timeout, hint or ()), coq, force)
-    if latex and result.formal:
-        from verify.report.claim_latex import claim_document
-
-        show(claim_document(result, result.formal))
-    elif as_json:
-        show_json(claim_json(result) | folder_json(coq, written))
-    else:
+    is_text = not (latex or as_json)
+    if is_text:
         show(claim_text(result))
+        sys.stdout.flush()
+    try:
+        while repairs and (repair := _next_repair(later)):
+            result = replace(result, repairs=(*result.repairs, repair))
+            if is_text:
+                show(repair_text(repair))
+                sys.stdout.flush()
+    finally:  # Ctrl-C does not lose the verdict
+        if latex and result.formal:
+            from verify.report.claim_latex import claim_document
+
+            show(claim_document(result, result.formal))
+        elif as_json:
+            show_json(claim_json(result) | folder_json(coq, written))
     if coq and not as_json:
         show_folder(coq, written, aside=latex)
     return EXIT_STATUS[result.verdict]
+
+
+def _next_repair(later: Iterator[Repair]) -> Repair | None:
+    with progress("Looking for what is true instead"):
+        return next(later, None)
 
 
 def _listing(usages: Iterable[str]) -> str:

@@ -249,6 +249,7 @@ def _row_json(row: Row) -> dict[str, object]:
         fields |= vars(row.number)
     if first.claim is not None:
         fields |= {name: getattr(first.claim, name) for name in CLAIM_KEYS}
+        fields["repairs"] = list(map(vars, first.claim.repairs))
     if first.results:
         fields["results"] = [result_json(result) for result in first.results]
     return fields

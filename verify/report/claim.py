@@ -1,19 +1,20 @@
 """The verdict on a user's claim, for a person."""
 
-from dataclasses import fields
+from dataclasses import asdict, fields
 
 from proofs.statement import parts
 from verify.evaluate.rulings import AGREEMENT_DIGITS
 from verify.report.console import wrap
 from verify.report.search import point_text
-from verify.search.results import ClaimResult
+from verify.search.results import ClaimResult, Repair
 
 NOT_IN_JSON = ("formal", "proof", "random")
 CONSTANTS = {"pi": "3.14159...", "e": "2.71828..."}
 
 
 def claim_json(result: ClaimResult) -> dict[str, object]:
-    return {field.name: getattr(result, field.name) for field in fields(result) if field.name not in NOT_IN_JSON}
+    plain = {field.name: getattr(result, field.name) for field in fields(result) if field.name not in NOT_IN_JSON}
+    return plain | {"repairs": list(map(asdict, result.repairs))}
 
 
 def _heading(result: ClaimResult) -> list[str]:
@@ -45,7 +46,13 @@ def _proof(result: ClaimResult) -> list[str]:
 
 def _refutation(result: ClaimResult) -> list[str]:
     lines = [wrap(f"Counterexample: {point_text(result.witness)}", hanging=2)] if result.witness else []
-    return [*lines, wrap(f"{result.reason}.", 2 * len(lines), 2)]
+    return [*lines, wrap(f"{result.reason}.", 2 * len(lines), 2), *map(repair_text, result.repairs)]
+
+
+def repair_text(repair: Repair) -> str:
+    """It starts with a blank line."""
+    lines = ["", wrap(f"It holds {repair.change}. Proved: {repair.statement}", hanging=4)]
+    return "\n".join([*lines, wrap(f"given {', '.join(repair.given)}", 2, 2)] if repair.given else lines)
 
 
 def _examples(result: ClaimResult) -> str:

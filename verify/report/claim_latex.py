@@ -40,3 +40,6 @@ def _no_proof(result: ClaimResult) -> Iterator[str]:
     if result.witness:
         yield rf"\par\textbf{{Counterexample:}} {_plain(point_text(result.witness))}."
     yield rf"\par\textbf{{Why:}} {_plain(result.reason or '')}."
+    for repair in result.repairs:
+        given = f", given {', '.join(repair.given)}" if repair.given else ""
+        yield rf"\par\textbf{{Proved instead:}} \texttt{{{_plain(repair.statement + given)}}}."

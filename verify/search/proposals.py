@@ -10,6 +10,7 @@ from proofs.kernel.terms import Term, variable
 from verify.evaluate.rulings import Point
 
 SOLVER_EFFORT = 1_000_000  # z3's own count of work: a few tenths of a second
+SOLVER_MILLISECONDS = 2000  # it does not count its work on algebraic numbers
 ALGEBRAIC_DIGITS = 60
 
 
@@ -18,7 +19,7 @@ def solver_points(formulas: Sequence[Term], names: Sequence[str]) -> Iterator[Po
     for opaque in (False, True):
         script, context = Script(list(formulas), "polynomial" if opaque else "mixed"), z3.Context()
         solver = z3.Tactic("qfnra-nlsat", context).solver() if opaque else z3.SimpleSolver(context)
-        solver.set("rlimit", SOLVER_EFFORT, "ctrl_c", False)
+        solver.set("rlimit", SOLVER_EFFORT, "timeout", SOLVER_MILLISECONDS, "ctrl_c", False)
         solver.from_string(script.text)
         if solver.check() == z3.sat:
             model = solver.model()

@@ -22,7 +22,7 @@ SIMPLE_POINTS = 70  # of four variables, all that lie within four steps of the s
 # The slower and more pointed methods come after the first of Hypothesis's batches.
 BATCH, BATCHES, FRUITLESS_BATCHES = 150, 20, 3
 SECOND_LOOKS = 4
-DESCENT_POINTS = 1000  # for each variable
+DESCENT_POINTS, GLANCE_POINTS = 1500, 400  # for each variable
 REPORT_EVERY = 20
 
 # A trial, the property that it is of, and a way to make it simpler if it has one.
@@ -90,20 +90,15 @@ class Refuter:
         early: list[Trial] = []
         yield from self._round(_checked(self._simple_points()), early)
         yield from self._round(self._drawn(range(1)), early)
+        yield from _checked((self._subject, point) for point in _descents(self._subject, DESCENT_POINTS, self._seed))
         formal = self._subject.formal
         needs = definedness(formal.conclusion)
         for goals in ((*needs, negation(formal.conclusion)), *((negation(need),) for need in needs), ()):
             yield from _checked(self._solver_points(goals))
-        yield from self._descents()
         yield from self._round(self._drawn(range(1, self._batches)), [])
 
     def _simple_points(self) -> Iterator[tuple[StatementProperty, Point]]:
-        seen = []
-        for plan in dict.fromkeys(self._subject.plans[:2]):
-            for point in islice(simplest_points(plan), SIMPLE_POINTS):
-                if point is not None and point not in seen and self._subject.admits(point):
-                    seen.append(point)
-                    yield self._subject, point
+        return ((self._subject, point) for point in _simple_points(self._subject))
 
     def _drawn(self, indices: range) -> Iterator[Lead]:
         """Batches, until several in a row bring nothing new."""
@@ -123,14 +118,6 @@ class Refuter:
         formal, whole = self._subject.formal, replace(self._subject, eliminates=False)
         for point in filter(whole.admits, solver_points((*formal.premises, *goals), formal.variables)):
             yield whole, point
-
-    def _descents(self) -> Iterator[Lead]:
-        subject = self._subject
-        if subject.plans[0] and any(part.op != "eq" for part in comparisons([subject.reduced.conclusion])):
-            from verify.search.descent import Descents
-
-            leads = Descents(subject, self._seed).leads(DESCENT_POINTS * len(subject.plans[0]))
-            yield from _checked((subject, point) for point in leads if subject.admits(point))
 
     def _round(self, leads: Iterable[Lead], kept: list[Trial]) -> Iterator[Lead]:
         """The leads, and then slower ways to settle the simplest of the points that they left open."""
@@ -159,6 +146,29 @@ class Refuter:
             **changes,  # type: ignore[arg-type]
         )
         return self._findings
+
+
+def glance(subject: StatementProperty) -> Iterator[Point]:
+    """Points that meet the conditions, among which a false claim most often fails. They take a fraction of a second."""
+    yield from _simple_points(subject)
+    yield from _descents(subject, GLANCE_POINTS, seed=0)
+
+
+def _simple_points(subject: StatementProperty) -> Iterator[Point]:
+    seen = []
+    for plan in dict.fromkeys(subject.plans[:2]):
+        for point in islice(simplest_points(plan), SIMPLE_POINTS):
+            if point is not None and point not in seen and subject.admits(point):
+                seen.append(point)
+                yield point
+
+
+def _descents(subject: StatementProperty, points: int, seed: int) -> Iterator[Point]:
+    """An equation has no margin to descend on."""
+    if subject.plans[0] and any(part.op != "eq" for part in comparisons([subject.reduced.conclusion])):
+        from verify.search.descent import Descents
+
+        yield from filter(subject.admits, Descents(subject, seed).leads(points * len(subject.plans[0])))
 
 
 def _checked(points: Iterable[tuple[StatementProperty, Point]]) -> Iterator[Lead]:

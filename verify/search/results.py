@@ -79,6 +79,15 @@ class Findings:
 
 
 @dataclass(frozen=True)
+class Repair:
+    """A proved claim near a refuted one, with the same whole variables. It holds as `change` says: "for d >= 3"."""
+
+    statement: str
+    given: tuple[str, ...]
+    change: str
+
+
+@dataclass(frozen=True)
 class ClaimResult:
     """`witness` breaks the claim, and `example` meets its conditions, so that a proof is not vacuous.
 
@@ -91,7 +100,7 @@ class ClaimResult:
     `formal`, `proof` and `random` hold the statement, the steps and the distributions, and are no part of the JSON.
 
     `hints` find a proof again. `false_hints` gives the counterexample to each `have` that has one, and `suggestion` is
-    a hint worth trying on an undecided claim.
+    a hint worth trying on an undecided claim. `repairs` are what is proved instead of a refuted one.
     """
 
     statement: str
@@ -119,6 +128,7 @@ class ClaimResult:
     false_hints: tuple[str, ...] = ()
     suggestion: str | None = None
     random: RandomVariables | None = field(default=None, repr=False, compare=False)
+    repairs: tuple[Repair, ...] = field(default=(), compare=False)  # how many are found depends on the time
 
     def __repr__(self) -> str:
         """Short, and with the cause first, since pytest cuts it when an assertion fails."""
