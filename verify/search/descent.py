@@ -39,7 +39,7 @@ STARTS = 6  # for each variable, the places that a descent picks its start from
 PATIENCE, PROGRESS = 12, 0.9  # a descent ends after so many steps for each variable without so much less a score
 HALVINGS = 24  # of the way from a place that meets the conditions to one that does not
 FIRST_STRIDE = 0.2
-LONGER, SHORTER = 1.5, 1.5**-0.25  # a stride is steady when one step in five succeeds
+GROWTH = 2  # of the strides after a success, in one variable. They are steady when one step in five succeeds.
 STRETCH = 0.3  # of the strides, along a step that succeeded; so they come to lie along a valley
 TERMS_PER_POINT = 10  # of a sum, which cost as much as a point without one
 DIGITS = 15
@@ -88,15 +88,20 @@ class Descents:
     def _descend(self, score: Callable[[Place], Score], least: Score, place: Place) -> tuple[Score, Place]:
         """An evolution strategy with one parent and one child, which learns the size and the shape of its steps."""
         strides, mark, idle = FIRST_STRIDE * np.identity(len(place)), least, 0
+        longer = 1 + GROWTH / math.sqrt(len(place))
         while BROKEN <= least < WORST and self._work > 0 and idle < PATIENCE * (len(place) + 1):
             draw = self._random.standard_normal(len(place))
             step = strides @ draw
             if (found := score(child := (place + step).clip(0, 1))) < least:
                 least, place = found, child
-                strides = (strides + STRETCH * np.outer(step, draw) / (draw @ draw)) * LONGER
+                strides = (
+                    (strides + STRETCH * np.outer(step, draw) / (draw @ draw))
+                    * longer
+                    / (1 + STRETCH) ** (1 / len(place))
+                )
                 strides /= max(abs(strides).max(), 1)
             elif found > least:
-                strides *= SHORTER
+                strides /= longer**0.25
             mark, idle = (least, 0) if least < (PROGRESS * mark[0], PROGRESS * mark[1]) else (mark, idle + 1)
         return least, place
 

@@ -52,7 +52,8 @@ TEXTS = [
     "beta_sf(q, 2, 3) + gamma_sf(b, 2) + norm_sf(z) + chi2_sf(b, 3) + t_sf(z, 4) + f_sf(b, 2, 3)",
     *("sinh(z)", "cosh(z)", "tanh(z)", "log2(u)", "xlogy(p, u)", "kl(p, q)", "entropy(p)"),
     *("hypergeom_pmf(k, 9, n, 4)", "x*hypergeom_cdf(2, 9, 5, 4)", "hypergeom_sf(1, 9, 4, n)"),
-    *("Sum(x**j/j, (j, 1, 4))", "Product(x - j*y, (j, 0, 2))", "diff(a**b*log(a), a)"),
+    *("Sum(x**j/j, (j, 1, 4))", "Sum(z*j - q, (j, k, n))", "Product(z + j, (j, k - 1, floor(a)))",
+      "Product(x - j*y, (j, 0, 2))", "diff(a**b*log(a), a)"),
 ]  # fmt: skip
 # An integral, and its value in closed form.
 INTEGRALS = {

@@ -6,7 +6,9 @@ import pytest
 from proofs.claims import parse
 from verify import InputError
 from verify.claims.sides import theorems_for
-from verify.search.refuter import Refuter
+from verify.search.descent import Descents
+from verify.search.refuter import DESCENT_POINTS, Refuter
+from verify.search.statements import StatementProperty
 
 
 def findings(statement, given="", integers=""):
@@ -29,6 +31,8 @@ def findings(statement, given="", integers=""):
         ("1/3 == 0.333", "", "", {}),
         ("exp(x) == 1 + x + x**2/2", "0 < x < 1e-50", "", {"x": "1e-51"}),
         ("Sum(1/k, (k, 1, n)) < 8", "n >= 2000", "n", {"n": "2000"}),
+        ("Sum(exp(-abs(k)), (k, n, oo)) == exp(-n)", "n > 0", "n", {"n": "1"}),
+        ("Integral(s**a*exp(-s), (s, 0, oo)) == gamma(a + 2)", "a > 0", "", {"a": "1"}),
         # Found by z3:
         ("x > 0", "x**2 == 4", "", {"x": "-2"}),
         ("(x - 0.1234567)**2 + (y - 3*x)**2 > 0", "", "", {"x": "0.1234567", "y": "0.3703701"}),
@@ -42,6 +46,24 @@ def test_counterexamples_are_exact_and_simple(statement, given, integers, witnes
 
 def test_the_margin_is_followed_into_a_dip_that_is_two_ten_thousandths_wide():
     assert findings("gamma(x) >= 0.8856032", "x > 0").witness["x"] in ("1.4616", "1.4617")
+
+
+@pytest.mark.parametrize(
+    ("statement", "given", "integers"),
+    [
+        (  # in a corner of seven variables, on the edge of the last condition
+            "t <= (C**2*(A + B) + (D + 2*sqrt(D)*C)*(A + F))*(8/5*log(11*a**2*(A + F)*(C + D)))**2 + 1",
+            "A > 0, B >= 1, C > 0, D > 0, F >= B, a >= e, t >= 1,"
+            "t <= C*sqrt(t*(A*log(a*t) + B*log(a*t)**2)) + D*(A*log(a*t) + F*log(a*t)**2)",
+            "",
+        ),
+        ("x + 2*y + 3*z < 3.741", "x**2 + y**2 + z**2 <= 1", ""),  # on a curved edge; the most is sqrt(14)
+        ("binom_sf(k - 1, n, p) <= exp(-(k - n*p)**2/(2*n*p))", "0 < p < 1, n*p <= k <= 2*n*p, k <= n", "n, k"),
+    ],
+)
+def test_descent_alone_finds_a_narrow_failure(statement, given, integers):
+    subject = StatementProperty("", "", parse(statement, given, integers))
+    assert subject.is_refuted_at(next(Descents(subject, seed=0).leads(DESCENT_POINTS * len(subject.variables))))
 
 
 def test_an_example_is_reported_before_the_claim_is_evaluated_or_hypothesis_is_loaded():

@@ -1,0 +1,31 @@
+"""Cells under conditions that offer a choice, or that tie whole variables to a real one."""
+
+import pytest
+
+from proofs.claims import parse
+from verify.claims.proving import Certificate, by_boxes_alone
+from verify.evaluate.boxes import cover
+
+# The counts from lo to hi are those whose Wilson interval holds p, or more.
+WILSON = (
+    "0 < p < 1, 0 <= lo <= hi <= {0}, lo == 0 or lo - 1 < {0}*p - 1.96*sqrt({0}*p*(1 - p)),"
+    "hi == {0} or hi + 1 > {0}*p + 1.96*sqrt({0}*p*(1 - p))"
+)
+
+
+@pytest.mark.parametrize(
+    ("n", "true", "false"), [(3, "0.82", "0.83"), pytest.param(50, "0.837", "0.838", marks=pytest.mark.thorough)]
+)
+def test_the_least_coverage_over_the_limits_of_a_sum(n, true, false):
+    claim = f"Sum(binomial({n}, j)*p**j*(1 - p)**({n} - j), (j, lo, hi)) >= "
+    assert isinstance(by_boxes_alone(parse(claim + true, WILSON.format(n), "lo, hi"), 1000), Certificate)
+    assert cover(parse(claim + false, WILSON.format(n), "lo, hi"), 1000).lead
+
+
+@pytest.mark.parametrize("claim", ["x < 5", "x > 0", "x != 3", "x != 1"])
+def test_neither_side_of_a_choice_is_lost(claim):
+    assert not cover(parse(claim, "(0 <= x and x <= 1) or x == 3 or (4 < x and x <= 5)"), 200).is_whole
+
+
+def test_a_condition_that_is_undefined_somewhere_stops_the_proof():
+    assert not isinstance(by_boxes_alone(parse("x < 2", "-1 <= x <= 1, sqrt(x) < 1"), 200), Certificate)
