@@ -6,6 +6,7 @@ from proofs.kernel.logic import Theorem
 from proofs.kernel.terms import Term, function
 from proofs.prover.algebra.case import Case
 from proofs.prover.algebra.congruence import conjunct, linearly
+from proofs.prover.algebra.rewriter import Rewriter
 from proofs.prover.algebra.signs import factored
 from proofs.prover.analysis.differentiation import Differentiator
 from proofs.prover.analysis.limits import Approach
@@ -21,6 +22,10 @@ from proofs.tactics.rewriting import with_last
 def _solved(proof: Proof, formula: Term, *hints: Hint) -> Theorem:
     """It cites no theorem unasked, so that none can come to rest on itself."""
     return Search().solve(Goal(Context(Case.within(proof)), formula, Task(formula, may_search=False), hints)).theorem
+
+
+def rewriter_of(proof: Proof) -> Rewriter:
+    return Context(Case.within(proof)).thorough
 
 
 def routinely(proof: Proof, goal: Term, *facts: Theorem) -> Theorem:
@@ -39,7 +44,7 @@ def by_derivatives(proof: Proof, goal: Term, x: Term) -> Theorem:
 
 def by_limits(proof: Proof, goal: Term) -> Theorem:
     """A formula built by `tends`, by comparing the orders of growth of its parts."""
-    (f, way, value), rewriter = goal.args, Context(Case.within(proof)).thorough
+    (f, way, value), rewriter = goal.args, rewriter_of(proof)
     limit = Approach(rewriter, way.args[0] if way.args else way, 1 if way.op == "below" else -1).limit(f)
     return limit.prove() if limit.value == value else with_last(limit.prove(), rewriter.identity(limit.value, value))
 

@@ -7,12 +7,12 @@ from functools import cache
 
 from proofs.kernel import axioms, calculus, logic
 from proofs.kernel.arithmetic import arith
-from proofs.kernel.language import all_of, eq, exists, near, oo, variables
+from proofs.kernel.language import all_of, eq, exists, floor, near, oo, tends, variables
 from proofs.kernel.logic import Theorem
 from proofs.kernel.terms import Operand, Refused, Term, as_term, node, variable
 from proofs.statement import subterms
 from proofs.tactics.context import Proof
-from proofs.tactics.rewriting import with_last
+from proofs.tactics.rewriting import arith_hiding, with_last
 
 AtPoint = Callable[[Proof, Term], Theorem]  # proves something about a point, in a context that says where it lies
 
@@ -127,6 +127,27 @@ def neighbourhood(proof: Proof, eventual: Theorem, name: str = "edge") -> tuple[
     """Open an `eventually` fact: a context to conclude, the neighbourhood's edge, and what holds at all x inside."""
     inner, edge, fact = proof.obtain(eventual, name)
     return inner, edge, arith(fact.conclusion.args[1], fact) if fact.conclusion.op == "and" else fact
+
+
+def along_integers(proof: Proof, f: Term, convergence: Theorem, shift: Term, start: Term, alike: AtPoint) -> Theorem:
+    """f shares the limit of a function at infinity, whose value at floor(x) + shift is f(x) beyond `start`.
+
+    `alike` shows that; or, if the limit is 0, that f(x) is no larger in size.
+    """
+    g, _, value = convergence.conclusion.args
+
+    def close(outer: Proof, margin: Term, wanted: Term) -> Theorem:
+        around, edge, within = neighbourhood(outer, closeness(outer, convergence, margin))
+
+        def at(inner: Proof, x: Term) -> Theorem:
+            point = floor(x) if shift == as_term(0) else floor(x) + shift
+            facts, blocks = [inner.at(within, point), alike(inner, x)], [f(x), g(point), value]
+            goal = all_of(value - margin < f(x), f(x) < value + margin)
+            return arith_hiding(goal, facts, [block for block in blocks if block.args])
+
+        return around.conclude(nearby(around, wanted, at, node("max", edge - shift + 1, start)))
+
+    return limit_by_definition(proof, tends(f, oo, value), close)
 
 
 def close_point(proof: Proof, convergence: Theorem, margin: Operand, edge: Operand, *facts: Theorem) -> Theorem:

@@ -25,6 +25,8 @@ TOPICS = {
     "ordering": "How the CDFs move with their shapes",
     "gamma_sums": "How the CDFs move with their shapes",
     "tails": "Binomial and Poisson tails",
+    "series": "Series and sums",
+    "binomial_sums": "Series and sums",
     "coverage": "Coverage",
     "tail_bounds": "Bounds on tails",
     "medians": "The median against the mean and the mode",

@@ -8,7 +8,7 @@ from proofs.kernel import axioms
 from proofs.kernel.algebra import small_factors
 from proofs.kernel.arithmetic import arith
 from proofs.kernel.functions import DEFINITIONS
-from proofs.kernel.language import eq, exp, gamma, log, negation
+from proofs.kernel.language import all_of, eq, exp, gamma, log, negation
 from proofs.kernel.logic import instantiate
 from proofs.kernel.rational import LARGEST_POWER
 from proofs.kernel.terms import Refused, Term, as_term, node, substitute, variable
@@ -186,8 +186,11 @@ def _unit_exponential(rewriter: Rewriter, unit: Form) -> Term:
 
 
 def _power_of_negative(rewriter: Rewriter, term: Term) -> Rewrite | None:
-    """Whole powers of one negative base become multiples of the first one met, a step at a time."""
+    """A whole power of known parity loses its sign. Others become multiples of the first one met, a step at a time."""
     base, exponent = term.args
+    for name, rest in (("even-power", 0), ("odd-power", 1)):
+        if rewriter.case.shows(all_of(eq(exponent, 2 * node("floor", exponent / 2) + rest), exponent >= 0)):
+            return Rewrite(rewriter.case.use(name, u=base, n=exponent))
     kept = rewriter.kept.setdefault("pow", [])
     for other in kept:
         shift = rewriter.offset(exponent, other.args[1])

@@ -7,6 +7,7 @@ If c is not 0, the ratio A/B tells which distribution's mass h is, however it wa
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from math import prod
 
 from proofs.kernel.language import ne
 from proofs.kernel.terms import Refused, Term, as_term, substitute
@@ -50,19 +51,24 @@ class Summand:
         varying = [self.atoms.index(atom) for atom in self.atoms.mentions(form, self.index.name) if atom != self.index]
         return [self.part(group) for group in form.grouped(varying)]
 
-    def part(self, form: Form) -> Part:
-        polynomial = Form.constant(1)
-        for factor, power in form.factors()[1]:
-            if power > 0 and self.varying(factor) == [self.index]:
-                polynomial *= factor**power
+    def reduction(self, form: Form, sign: int = 1) -> tuple[Form, Form, Form, Form]:
+        """For the terms sign**k * form: h, its ratio, and the multiples of h that are T and what is left over."""
+        polynomial = self.polynomial(form)
         kernel = form / polynomial
-        ratio = self.shifted(kernel, 1) / kernel
+        ratio = self.shifted(kernel, 1) / kernel * sign
         if self.varying(ratio) not in ([], [self.index]) or polynomial.degree(self.place) > HIGHEST_DEGREE:
             raise Refused("the terms are not in a rational ratio")
-        above, below = Form.of(ratio.top), Form.of(ratio.bottom)
-        below = self.shifted(below, -1)
-        solution, rest = self.reduced(polynomial, above, below)
-        elementary, degree = self.atoms.term(below * solution * kernel), polynomial.degree(self.place)
+        below = self.shifted(Form.of(ratio.bottom), -1)
+        solution, rest = self.reduced(polynomial, Form.of(ratio.top), below)
+        return kernel, ratio, below * solution, rest
+
+    def polynomial(self, form: Form) -> Form:
+        factors = (factor**power for factor, power in form.factors()[1] if power > 0)
+        return prod((factor for factor in factors if self.varying(factor) == [self.index]), start=Form.constant(1))
+
+    def part(self, form: Form) -> Part:
+        kernel, ratio, before, rest = self.reduction(form)
+        elementary, degree = self.atoms.term(before * kernel), self.polynomial(form).degree(self.place)
         for family, count, rising in self.candidates(ratio):
             if all(self.rewriter.case.shows(need) for need in family.conditions(count)):
                 weight = rest * kernel / self.rewriter.form(family.mass(count)) if rest else rest

@@ -61,6 +61,17 @@ class Differentiator:
             return None
         return self.atoms.solved(top, self.x)
 
+    def partial_fractions(self, form: Form) -> list[Form]:
+        """Of a rational function, at those of its poles that are roots of linear factors."""
+        pieces = []
+        for factor, power in form.factors()[1]:
+            if power < 0 and (root := self.root(factor)) is not None:
+                for order in range(-power, 0, -1):
+                    pole = self.atoms.form(self.x - root) ** order
+                    pieces.append((form * pole).at(self.place, self.atoms.form(root)) / pole)
+                    form -= pieces[-1]
+        return [piece for piece in (*pieces, form) if piece]
+
     def solution(self, form: Form) -> Term:
         """A value of x at which the form vanishes: if it is linear in x or in log(x), or has two simple terms."""
         varying, term = self.varying(form), self.atoms.term

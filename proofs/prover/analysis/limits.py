@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, partial
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from proofs.kernel import calculus, logic
 from proofs.kernel.language import all_of, between, exp, log, oo, tends
@@ -29,6 +29,7 @@ ONE, ZERO = as_term(1), Form.constant(0)
 MOST_LHOPITAL = 4  # times, one inside another
 MOST_EDGES = 4  # times that the neighbourhood is made smaller, to keep a sign fixed in it
 RECIPROCAL = variable("reciprocal'")
+Found = TypeVar("Found")
 
 
 @dataclass(frozen=True)
@@ -76,7 +77,7 @@ class Approach:
         self.taken: dict[Term, Limit] = {}
         self.allowance = 0
 
-    def nearer_until(self, attempt: Callable[[], Limit]) -> Limit:
+    def nearer_until(self, attempt: Callable[[], Found]) -> Found:
         """Where a sign changes on the way, start again from that point."""
         for _ in range(MOST_EDGES):
             try:
@@ -106,6 +107,19 @@ class Approach:
     def limit(self, f: Term) -> Limit:
         """The limit of a map; at -oo, that of its mirror image at oo. Raises Refused or Split."""
         return self.nearer_until(partial(self.limit_of, f(self.z if self.mirror > 0 else -self.z)))
+
+    def power(self, f: Term) -> Term | None:
+        """The power of the scale that a map grows like, but for logarithms. None if it is like no power."""
+
+        def attempt() -> Term | None:
+            form = self.near.form(f(self.z if self.mirror > 0 else -self.z))
+            order = self._growth(form, may_vanish=True).order
+            power = order.derivative(self.atoms.index(self.log))
+            rest = (order - power * self.atoms.form(self.log)).at(self.atoms.index(self.log_log), ZERO)
+            is_power = not self.calculus.varying(power) and self._by_rule_or_none(self.atoms.term(rest))
+            return self.atoms.term(power) if is_power else None
+
+        return self.nearer_until(attempt)
 
     def limit_of(self, term: Term) -> Limit:
         with suppress(Refused):
@@ -274,6 +288,8 @@ class Approach:
     def _of_atom(self, atom: Term) -> Growth:
         if atom == self.log:
             return Growth(self.atoms.form(self.log_log), ONE)
+        if atom == self.log_log:
+            return Growth(self.atoms.form(self.log_log), self.log_log / self.log)
         if atom.op == "max" and function(self.z, atom) in self.known:
             return Growth(ZERO, atom)
         if atom.op == "exp":
@@ -307,7 +323,7 @@ class Approach:
         first, second = slopes = [order.derivative(place) for place in places]
         constant = order - first * self.atoms.form(self.log) - second * self.atoms.form(self.log_log)
         if any(map(self.calculus.varying, slopes)) or self._by_rule_or_none(self.atoms.term(constant)) is None:
-            return self._resolved(self._growth(order))
+            return self._with_lhopital(order)
         alpha, beta, rest = map(self.atoms.term, (first, second, constant))
         if sign := self.outer.case.sign(alpha):
             return rest + self._times(self.log, alpha + beta * (self.log_log / self.log) if second else alpha, sign)

@@ -8,13 +8,15 @@ from operator import attrgetter
 
 from proofs.kernel import axioms, logic
 from proofs.kernel.arithmetic import arith
-from proofs.kernel.language import all_of, any_of, beta_cdf, eq, implies, integer, oo
+from proofs.kernel.language import all_of, any_of, beta_cdf, eq, floor, implies, integer, oo
 from proofs.kernel.logic import Theorem
-from proofs.kernel.terms import Refused, Term, function, node, substitute
+from proofs.kernel.terms import Refused, Term, as_term, function, node, substitute
 from proofs.prover.algebra.case import Case
 from proofs.prover.algebra.congruence import conjunct, linearly, with_arguments
 from proofs.prover.algebra.rational_functions import total
 from proofs.prover.algebra.rewriter import Rewrite, Rewriter
+from proofs.prover.analysis.adding import Table, Terms, within
+from proofs.prover.analysis.series import after_head, by_known_sums, coefficients
 from proofs.prover.analysis.telescoping import Changes, Telescope, converged, peeled
 from proofs.statement import subterms
 from proofs.tactics import Proof
@@ -31,8 +33,33 @@ def closed_form(rewriter: Rewriter, term: Term) -> Rewrite | None:
     if length is not None and length <= SHORT:
         return _written_out(rewriter, term, length)
     with suppress(Refused):
-        return _empty(rewriter, term) or _cut(rewriter, term) or _telescoped(rewriter, term, attrgetter("summed"))
+        return _prepared(rewriter, term) or _telescoped(rewriter, term, attrgetter("summed"))
+    with suppress(Refused):
+        return by_known_sums(rewriter, term)
     if length is not None and length <= LONGEST_WRITTEN:
+        return _written_out(rewriter, term, length)
+    return _aligned(rewriter, term)
+
+
+def _prepared(rewriter: Rewriter, term: Term) -> Rewrite | None:
+    """A convolution is taken whole, since cutting it at the zeros of each coefficient would make many cases."""
+    if empty := _empty(rewriter, term):
+        return empty
+    k = rewriter.case.proof.fresh("k", term)
+    moving = coefficients(body := term.args[0](k), k)
+    if term.args[2] != oo and (len(moving) == 2 or any(each**2 in subterms(body) for each in moving)):
+        with suppress(Refused):
+            return _convolution(rewriter.thorough, term)
+    return _cut(rewriter, term)
+
+
+_convolution = lru_cache(maxsize=64)(by_known_sums)
+
+
+def lined_up(rewriter: Rewriter, term: Term) -> Rewrite | None:
+    """With no look at the terms: a short sum is written out, and others are made to end together."""
+    length = _length(rewriter, term)
+    if length is not None and length <= SHORT:
         return _written_out(rewriter, term, length)
     return _aligned(rewriter, term)
 
@@ -43,13 +70,21 @@ def _telescoped(rewriter: Rewriter, term: Term, finish: Callable[[Telescope], Re
     try:
         return finish(_telescope(rewriter, term))
     except Changes as change:
-        if change.index is None or last == oo or not case.shows(integer(change.index)):
+        if change.index is None:
             raise
-        if case.sign(tidy(last - first)) == 0:
+        if last != oo and case.sign(tidy(last - first)) == 0:
             return _written_out(rewriter, term, 1)
-        for middle in (change.index, tidy(change.index - 1)):
-            if case.sign(tidy(middle - first + 1)) > 0 and case.sign(tidy(last - middle)) > 0:
-                return Rewrite(_in_two(case.proof, term, middle), "Cut the sum where its terms change their form")
+        is_whole = case.shows(integer(change.index))
+        if finish is Telescope.as_tails and (last == oo or not is_whole):
+            raise  # the plain form must stay fit to be compared term by term
+        for middle in (
+            (change.index, tidy(change.index - 1))
+            if is_whole
+            else (floor(change.index), tidy(-floor(-change.index) - 1))
+        ):
+            if case.sign(tidy(middle - first + 1)) > 0 and (last == oo or case.sign(tidy(last - middle)) > 0):
+                cut = after_head(rewriter, term, middle) if last == oo else _in_two(case.proof, term, middle)
+                return Rewrite(cut, "Cut the sum where its terms change their form")
         raise
 
 
@@ -74,35 +109,18 @@ def product_form(rewriter: Rewriter, term: Term) -> Rewrite | None:
 def as_tails(rewriter: Rewriter, term: Term) -> Rewrite | None:
     """A sum of probabilities as a difference of two CDFs, in which form it can be compared with others."""
     with suppress(Refused):
-        return (
-            _empty(rewriter, term) or _cut(rewriter, term) or _telescoped(rewriter.thorough, term, Telescope.as_tails)
-        )
+        return _prepared(rewriter, term) or _telescoped(rewriter.thorough, term, Telescope.as_tails)
     return None
 
 
 def termwise(case: Case, left: Term, right: Term, alike: Theorem) -> Theorem:
     """Two finite sums between the same limits are equal, since `alike` says that their terms are."""
-    (f, first, last), g = left.args, right.args[0]
-    k = case.fresh_letter(left, right)
-
-    def sums(end: Term) -> list[Term]:
-        return [node("sum", each, first, end) for each in (f, g)]
-
-    def step(inner: Proof, m: Term) -> Theorem:
-        longer = [peeled(inner, *pair) for pair in zip(sums(m + 1), sums(m), strict=True)]
-        facts = [
-            inner.facts[-2],
-            inner.facts[-1],
-            logic.specialise(alike, m + 1),
-            *longer,
-            case.require(integer(first)),
-        ]
-        return linearly(claim(m + 1), facts, [*sums(m), *sums(m + 1), f(m + 1), g(m + 1)])
-
-    claim = function(k, implies(k <= last, eq(*sums(k))))
+    (f, first, last), g, proof = left.args, right.args[0], case.proof
+    k, table = proof.fresh("k", left, right), Table([Terms(as_term(1), left), Terms(as_term(-1), right)], first, last)
+    inner = proof.assuming(within(k, first, last))
+    same = inner.conclude(linearly(eq(0, table.at(k)), [inner.at(alike, k)], [f(k), g(k)]), k)
     empty = [case.apply(axioms.sum_empty(each, first, first - 1)) for each in (f, g)]
-    always = induct(case.proof, claim, first - 1, linearly(claim(first - 1), empty, sums(first - 1)), step)
-    return case.proof.at(always, last)
+    return linearly(eq(left, right), [proof.at(table.added(proof, "eq", same), last), *empty], [left, right])
 
 
 def _length(rewriter: Rewriter, term: Term) -> int | None:

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from proofs.kernel import axioms, calculus, logic
-from proofs.kernel.language import eq, implies, integer, oo, summable
+from proofs.kernel.language import all_of, eq, floor, implies, integer, integrable, oo, summable, tends
 from proofs.kernel.logic import Theorem
-from proofs.kernel.terms import Refused, Term, as_term, function, node, substitute
+from proofs.kernel.terms import Refused, Term, as_term, fresh, function, node, substitute
 from proofs.prover.algebra.case import Split
 from proofs.prover.algebra.congruence import chained, linearly, result, with_arguments
 from proofs.prover.algebra.rational_functions import total
@@ -17,7 +17,8 @@ from proofs.prover.analysis.families import Family
 from proofs.prover.analysis.remainders import remainder
 from proofs.prover.steps import Fact
 from proofs.tactics import Proof
-from proofs.tactics.rewriting import reflexive
+from proofs.tactics.limits import along_integers
+from proofs.tactics.rewriting import reflexive, symmetric, with_last
 from proofs.tactics.sums import induct, last_term
 
 
@@ -29,13 +30,46 @@ def peeled(proof: Proof, longer: Term, shorter: Term) -> Theorem:
     return chained(step, with_arguments(result(step), [same, reflexive(f(last))]))
 
 
+def partial_sums(series: Term) -> Term:
+    """The formula which says that they tend to the series."""
+    m = fresh("m", series)
+    return tends(function(m, node("sum", *series.args[:2], floor(m))), oo, series)
+
+
+def convergence(term: Term) -> Term:
+    """What is kept of a series or an integral that converges."""
+    return partial_sums(term) if term.op == "sum" else integrable(*term.args)
+
+
+def in_closed_form(rewriter: Rewriter, term: Term) -> Theorem:
+    """Its `convergence`, which finding its value shows along the way."""
+    rewriter.rewritten(term)
+    if convergence(term) not in rewriter.convergent:
+        raise Refused("no closed form was found")
+    return rewriter.convergent[convergence(term)]
+
+
 def converged(rewriter: Rewriter, series: Term, agreement: Theorem, limit: Theorem) -> Theorem:
     """A series equals the limit of a function that agrees with its partial sums. That it converges is kept."""
-    f, first, _ = series.args
+    (f, first, _), proof, sums = series.args, rewriter.case.proof, partial_sums(series).args[0]
     partial, _, value = limit.conclusion.args
-    both = rewriter.case.proof.apply(axioms.series(f, first, partial, value), agreement, limit)
+    both = proof.apply(axioms.series(f, first, partial, value), agreement, limit)
+    equation = linearly(eq(series, value), [both], [value])
+    if partial != sums:
+        limit = along_integers(proof, sums, limit, ZERO, first, lambda inner, x: inner.at(agreement, floor(x)))
     rewriter.convergent[summable(f, first)] = linearly(summable(f, first), [both], [value])
-    return linearly(eq(series, value), [both], [value])
+    rewriter.convergent[partial_sums(series)] = with_last(limit, symmetric(equation))
+    return equation
+
+
+def summed_to(rewriter: Rewriter, series: Term, limit: Theorem) -> Theorem:
+    """Likewise, from the limit of the partial sums themselves."""
+    (f, first, _), m = series.args, rewriter.case.proof.fresh("m", series)
+    whole = all_of(integer(m), first <= m)
+    same = with_arguments(
+        node("sum", f, first, m), [reflexive(first), linearly(eq(m, floor(m)), [logic.assume(whole)])]
+    )
+    return converged(rewriter, series, logic.generalise(m, logic.discharge(whole, same)), limit)
 
 
 class Changes(Refused):

@@ -13,6 +13,7 @@ from proofs.prover.algebra.congruence import propositionally
 from proofs.prover.algebra.distributions import LONGEST_CLOSED
 from proofs.prover.algebra.facts import atoms_of
 from proofs.prover.algebra.rewriter import Rewriter
+from proofs.prover.analysis.convergence import converges
 from proofs.prover.analysis.limits import Approach
 from proofs.prover.goals import FEW_CELLS, MANY_CELLS, SOME_CELLS, Context, Goal, Move, Offer, Propose
 from proofs.prover.index import TAILS, is_existence
@@ -65,6 +66,9 @@ def _existence(rewriter: Rewriter, formula: Term) -> Theorem:
         return rewriter.convergent[formula]
     if not formula.free and rewriter.case.numerics.confirms(formula, FEW_CELLS):
         return logic.assume(formula)
+    if formula.op in ("summable", "integrable"):
+        converges(rewriter, node("sum", f, *rest, oo) if formula.op == "summable" else node("integral", f, *rest))
+        return rewriter.convergent[formula]
     raise Refused("it was not shown to converge")
 
 

@@ -9,7 +9,10 @@ from verify.claims.sides import Proven, attempts
 
 # The prover knows nothing of these sums, so it can only cite what it is told.
 NOTATION = define(
-    {"f(x)": "Sum(exp(-x*k**2), (k, 1, 40 + floor(x)))", "g(x)": "Sum(exp(-x*k**3), (k, 1, 40 + floor(x)))"}
+    {
+        "f(x)": "Sum(exp(-x*k*floor(sqrt(k))), (k, 1, 40 + floor(x)))",
+        "g(x)": "Sum(exp(-x*k**2*floor(sqrt(k))), (k, 1, 40 + floor(x)))",
+    }
 )
 
 

@@ -1,0 +1,98 @@
+"""That a series or an integral with no closed form converges: by comparison, in the limit, with powers."""
+
+from contextlib import suppress
+
+from proofs.kernel import axioms, logic
+from proofs.kernel.language import all_of, between, integer, oo
+from proofs.kernel.logic import Theorem
+from proofs.kernel.terms import Refused, Term, as_term, function, node
+from proofs.prover.algebra.congruence import linearly
+from proofs.prover.algebra.rewriter import Rewriter
+from proofs.prover.analysis.adding import up_to_sign, within
+from proofs.prover.analysis.calculus import cuts, in_pieces, slope_of
+from proofs.prover.analysis.limits import Approach
+from proofs.prover.analysis.series import by_parity
+from proofs.prover.analysis.telescoping import convergence, in_closed_form, summed_to
+from proofs.tactics import Proof
+from proofs.tactics.limits import closeness, nearby, neighbourhood
+
+
+def converges(rewriter: Rewriter, term: Term) -> Theorem:
+    """Of a series, that its partial sums tend to it; of an integral, that it exists. Raises Refused or Split."""
+    with suppress(Refused):
+        return in_closed_form(rewriter, term)
+    (_series if term.op == "sum" else _integral)(rewriter, term)
+    return rewriter.convergent[convergence(term)]
+
+
+def _series(rewriter: Rewriter, term: Term) -> None:
+    (f, first, _), case = term.args, rewriter.case
+    k = case.proof.fresh("k", term)
+    signed = by_parity(rewriter.assuming(within(k, first, oo)), f(k), k)
+    size = function(k, signed[0]) if signed else f
+    power = rewriter.atoms.tidy(1 + _room(Approach(rewriter, oo, 1, first), size))
+    shift = rewriter.atoms.tidy(2 - first)
+    larger = case.use("p-series", n=first, a=shift, s=power)
+    g, alike = larger.conclusion.args[0], up_to_sign(rewriter, f, size, first) if signed else None
+    rule = case.proof.apply(axioms.series_comparison(f, g, first), larger, count=2)
+
+    smaller = _smaller(
+        Approach(rewriter, oo, 1, first), rule.conclusion.args[0], f, g, (size, alike) if alike else None
+    )
+    summed_to(rewriter, term, logic.modus_ponens(rule, smaller))
+
+
+def _integral(rewriter: Rewriter, term: Term) -> None:
+    (f, low, high), case = term.args, rewriter.case
+    if points := cuts(rewriter, term) or ([as_term(0)] if (low, high) == (-oo, oo) else []):
+        in_pieces(rewriter, term, points, lambda piece: converges(rewriter, piece))
+        return
+    x = case.fresh_letter(term)
+    ways = [(low, -1, high), (high, 1, low)]
+    first, second = (_room(Approach(rewriter, *way), f) for way in ways)
+    if low.sort == high.sort:  # a Beta density, or on a half-line one of the second kind
+        g = function(x, (x - low) ** (first - 1) * (high - x) ** (second - 1))
+    else:
+        distance, near = (x - low, first) if high == oo else (high - x, second)
+        g = function(x, distance ** (near - 1) * (1 + distance) ** (-first - second))
+    larger = in_closed_form(rewriter, node("integral", g, low, high))
+    inner = rewriter.assuming(all_of(*between(x, low, high)))
+    slope = slope_of(inner, f, x)
+    rule = axioms.integral_comparison(f, function(x, slope.conclusion.args[2]), g, low, high)
+    rule = case.proof.apply(rule, larger, inner.case.proof.conclude(slope, x), count=2)
+    for way in ways:
+        smaller = _smaller(Approach(rewriter, *way), rule.conclusion.args[0], f, g)
+        rule = logic.modus_ponens(rule, smaller)
+    rewriter.convergent[rule.conclusion] = rule
+
+
+def _room(way: Approach, f: Term) -> Term:
+    """Half of what the power of f has to spare before f would diverge at this end."""
+    if (power := way.power(f)) is None:
+        return as_term(1)
+    room = way.outer.atoms.tidy((-1 - power if way.end == oo else 1 - power) / 2)
+    way.outer.require(room > 0)
+    return room
+
+
+def _smaller(way: Approach, wanted: Term, f: Term, g: Term, signed: tuple[Term, Theorem] | None = None) -> Theorem:
+    """`wanted` says that f is eventually at most g in size. So it is, for their ratio tends to 0.
+
+    If f is `signed`, that is a function of its size, with the theorem that says so of the integers.
+    """
+    proof, z, size = way.outer.case.proof, way.z, signed[0] if signed else f
+    limit = way.limit(function(z, size(z) / g(z)))
+    if limit.value != as_term(0):
+        raise Refused("it was not shown to converge")
+    around, edge, close = neighbourhood(proof, closeness(proof, limit.prove(), 1))
+
+    def at(inner: Proof, x: Term) -> Theorem:
+        point = x if way.mirror > 0 else -x
+        goal, blocks = all_of(-g(point) <= f(point), f(point) <= g(point)), [size(point), f(point), g(point)]
+        facts = [inner.at(close, x), inner.have(g(point) > 0)]
+        if not signed:
+            return linearly(goal, facts, blocks)
+        whole = inner.assuming(integer(x))
+        return whole.conclude(linearly(goal, [*facts, whole.at(signed[1], x)], blocks))
+
+    return around.conclude(nearby(around, wanted, at, node("max" if way.side > 0 else "min", edge, way.edge)))

@@ -1,0 +1,173 @@
+"""Sums and integrals in a comparison: by their closed forms, or term by term against something that has one."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import partial
+from itertools import product
+
+from proofs.kernel import calculus
+from proofs.kernel.language import all_of
+from proofs.kernel.terms import Refused, Term, as_term, function, node, substitute
+from proofs.letters import HALF
+from proofs.prover.algebra.case import Split
+from proofs.prover.algebra.congruence import (
+    result,
+)
+from proofs.prover.algebra.rational_functions import Atoms, leaves
+from proofs.prover.algebra.rewriter import Rewrite, Rewriter
+from proofs.prover.analysis.adding import ONE, ZERO, Differences, Table, Terms
+from proofs.prover.analysis.antiderivatives import Integrand
+from proofs.prover.analysis.calculus import MOST_PARTS
+from proofs.prover.analysis.differentiation import Differentiator
+from proofs.prover.goals import Goal, Move, Offer
+from proofs.prover.steps import Shown
+from proofs.prover.totals import TOTALS, Gap
+from proofs.statement import parts, subterms
+from proofs.tactics.rewriting import replace
+
+MOST_PEELED = 2  # first terms that are left out of a comparison
+
+
+def by_closed_form(goal: Goal) -> Iterator[Offer]:
+    """The other moves can then work on what the sums come to."""
+    if not any(part.op in ("sum", "product") for part in subterms(goal.formula)):
+        return
+    thorough = goal.context.thorough
+
+    def rule(_: Rewriter, term: Term) -> Rewrite | None:
+        equation = thorough.normal(term)
+        if any(part.op == term.op for part in parts(result(equation))):
+            return None
+        return Rewrite(equation, "So", tuple(thorough.steps(term)))
+
+    closing = Rewriter(goal.case, {"sum": rule, "product": rule})
+    closed = closing.rewritten(goal.formula)
+    if _count(closed) < _count(goal.formula):
+        yield Offer([goal.needing(closed)], partial(_restored, closing, goal.formula))
+
+
+def _count(formula: Term) -> int:
+    return sum(part.op in ("sum", "product") for part in parts(formula))
+
+
+def _restored(rewriter: Rewriter, formula: Term, shown: Shown) -> Shown:
+    return Shown.by("That is", rewriter.restored(formula, shown.theorem), (*rewriter.steps(formula), *shown.steps))
+
+
+def term_by_term(goal: Goal) -> Iterator[Offer]:
+    gap = Gap(goal)
+    for table in gap.tables():
+        for rows, needs in _bounds(gap, table):
+            peels = gap.is_sum and needs is None and (gap.op == "le" or not rows)
+            for count in range(MOST_PEELED + 1 if peels else 1):
+                first = gap.case.atoms.tidy(table.first + count) if count else table.first
+                with suppress(Refused):
+                    yield gap.offer(Table([*table.rows, *rows], first, table.last), needs)
+
+
+Rows = Sequence[Terms | Differences]
+
+
+def _bounds(gap: Gap, table: Table) -> Iterator[tuple[Rows, Term | None]]:
+    """Terms with a known total that the table's own might exceed, the simplest first."""
+    k, first, last, rest = gap.k, table.first, table.last, gap.rest
+    yield [], None
+    if first.sort == last.sort and rest != ZERO:  # an equal share each
+        if gap.is_sum:
+            yield [Differences(function(k, rest / (last - first + 1) * k))], None
+        else:
+            yield [gap.row(ONE, node("integral", function(k, rest / (last - first)), first, last))], None
+    if gap.op == "eq":
+        return
+    ways = [partial(way, gap, table) for way in (_tangents, _differences, _frozen)]
+    for way in ways:
+        try:
+            with suppress(Refused):
+                yield from way()
+        except Split as split:
+            if gap.k.name not in split.term.free:
+                raise
+
+
+def _differences(gap: Gap, table: Table) -> Iterator[tuple[Rows, None]]:
+    """The steps of the bound itself as an end moves, and then those of an antiderivative: the integral test."""
+    if not gap.is_sum:
+        return
+    k, atoms, body = gap.k, gap.case.atoms, table.at(gap.k)
+    for test in (part for part in subterms(body) if part.op in ("lt", "le")):
+        for tail, level in (test.args, test.args[::-1]):
+            if any(part.op.endswith(("_cdf", "_sf")) for part in leaves(tail)):
+                capped = function(k, node("min", tail, level))  # as a p-value is below a level with at most that chance
+                yield from (([Differences(function(k, each))], None) for each in (capped(k - 1), -capped(k)))
+    for end, place, sign in ((table.last, k - 1, 1), (table.first, k, -1)) if not _count(gap.rest) else ():
+        for n in (leaf for leaf in leaves(end) if leaf.op == "variable" and leaf.name in gap.rest.free - body.free):
+            moved = substitute(gap.rest, {n.name: atoms.solved(atoms.form(end - place), n)})
+            yield [Differences(function(k, moved if sign > 0 else -moved))], None
+    inner = gap.goal.context.assuming(gap.where(table.first, table.last)).thorough
+    primitive = function(k, -Integrand(Differentiator(inner, k)).antiderivative(inner.form(body), MOST_PARTS))
+    for lag in (1, 0, HALF):
+        yield [Differences(function(k, primitive(k - lag if lag else k)))], None
+
+
+def _factors(gap: Gap, table: Table) -> tuple[Atoms, list[Term]]:
+    """Those of the terms, as they are written, that vary."""
+    atoms = Atoms()
+    found = (atoms.term(factor**power) for factor, power in atoms.form(table.at(gap.k)).factors()[1])
+    return atoms, [factor for factor in found if gap.k.name in factor.free]
+
+
+def _against(gap: Gap, table: Table, mass: Term, factor: Term, bound: Term) -> tuple[Rows, Term]:
+    """The terms are mass times factor, where the mass has one sign, and the factor is beyond the bound."""
+    whole = node(gap.totals[0].op, function(gap.k, mass * bound), table.first, table.last)
+    if any(part.op in TOTALS for part in parts(gap.rewriter.rewritten(whole))):
+        raise Refused("the bound has no closed form")
+    case = gap.goal.context.assuming(gap.where(table.first, table.last)).case
+    needs = all_of(mass >= 0, bound <= factor) if case.may_hold(mass >= 0) else all_of(mass <= 0, factor <= bound)
+    return [gap.row(as_term(-1), whole)], needs
+
+
+def _tangents(gap: Gap, table: Table) -> Iterator[tuple[Rows, Term]]:
+    """Jensen's inequality: a function of u lies to one side of its tangent at the mean of u; or else of its chord."""
+    k, (atoms, factors), body = gap.k, _factors(gap, table), table.at(gap.k)
+    masses = [factor for factor in factors if factor.op.endswith(("_pmf", "_pdf"))]
+    if len(masses) != 1:
+        return
+    mass, factor = masses[0], atoms.tidy(body / masses[0])
+    t = gap.case.fresh_letter(body)
+
+    def mean(u: Term) -> Term:
+        top, bottom = (node(gap.totals[0].op, function(k, each), table.first, table.last) for each in (u * mass, mass))
+        value = result(gap.rewriter.normal(top / bottom))
+        if any(part.op in TOTALS for part in parts(value)):
+            raise Refused("the mean has no closed form")
+        return value
+
+    curves = [(k, substitute(factor, {k.name: t}))]
+    for atom in (atom for atom in leaves(factor) if atom.args and k.name in atom.free):
+        u = next(arg for arg in atom.args if k.name in arg.free)
+        if atom.op == "abs":
+            curves.append((u**2, replace(factor, {atom: node("sqrt", t)})))
+        elif u.sort == "R":
+            curves.append((u, replace(factor, {atom: replace(atom, {u: t})})))
+    for u, curve in dict.fromkeys(pair for pair in curves if k.name not in pair[1].free):
+        with suppress(Refused):
+            f, centre = function(t, curve), mean(u)
+            slope = calculus.split_conditions(calculus.derivative(f, centre))[1].args[2]
+            yield _against(gap, table, mass, factor, f(centre) + gap.case.atoms.tidy(slope) * (u - centre))
+    if table.first.sort == table.last.sort:
+        f, low, high = function(k, factor), table.first, table.last
+        yield _against(gap, table, mass, factor, f(low) + (f(high) - f(low)) * (k - low) / (high - low))
+
+
+def _frozen(gap: Gap, table: Table) -> Iterator[tuple[Rows, Term]]:
+    """One factor is held at the value that it has at an end."""
+    atoms, factors = _factors(gap, table)
+    case = gap.goal.context.assuming(gap.where(table.first, table.last)).case
+    for factor, end in product(factors, (table.first, table.last)):
+        held = substitute(factor, {gap.k.name: end}) if end.sort == "R" else factor
+        if held != factor and (case.may_hold(held <= factor) or case.may_hold(factor <= held)):
+            with suppress(Refused):
+                yield _against(gap, table, atoms.tidy(table.at(gap.k) / factor), factor, held)
+
+
+MOVES = [Move(by_closed_form, 6.1), Move(term_by_term, 6.3, again=0.5)]

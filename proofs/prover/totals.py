@@ -1,0 +1,151 @@
+"""A comparison of sums or integrals, traded for one of their terms and one of what those leave over."""
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import product
+
+from proofs.kernel import calculus, logic
+from proofs.kernel.language import all_of, between, oo
+from proofs.kernel.logic import Theorem
+from proofs.kernel.terms import Refused, Term, as_term, function, node
+from proofs.prover.algebra.congruence import (
+    linearly,
+    result,
+)
+from proofs.prover.algebra.rational_functions import leaves, total
+from proofs.prover.algebra.rewriter import Rewrite, Rewriter
+from proofs.prover.analysis.adding import ONE, ZERO, Table, Terms, combined_integrals, within
+from proofs.prover.analysis.convergence import converges
+from proofs.prover.analysis.sums import lined_up
+from proofs.prover.goals import COMPARISONS, Goal, Offer
+from proofs.prover.steps import Fact, Shown
+from proofs.tactics import Proof
+from proofs.tactics.limits import limit_at_least
+
+TOTALS = ("sum", "integral")
+MOST_TOTALS = 3  # that are set side by side
+
+
+class Gap:
+    """The difference of a goal's sides, as `rest` plus multiples of its sums or of its integrals."""
+
+    def __init__(self, goal: Goal) -> None:
+        formula, self.goal, self.case, atoms = goal.formula, goal, goal.case, goal.case.atoms
+        self.totals = [leaf for leaf in leaves(formula) if leaf.op in TOTALS] if formula.op in COMPARISONS else []
+        if not 0 < len(self.totals) <= MOST_TOTALS or len({(each.op, each.args[2] == oo) for each in self.totals}) > 1:
+            raise Refused("the goal has no sums or integrals of one kind")
+        self.term, self.op = formula.args[1] - formula.args[0], "eq" if formula.op == "eq" else "le"
+        form = atoms.form(self.term)
+        self.weights = [atoms.term(form.derivative(atoms.index(each))) for each in self.totals]
+        self.rest = atoms.tidy(self.term - total([c * each for c, each in zip(self.weights, self.totals, strict=True)]))
+        if set(leaves(self.rest, *self.weights)) & set(self.totals):
+            raise Refused("the goal is not linear in them")
+        self.rewriter, self.k = goal.context.thorough, goal.context.stand_in(self.totals[0], formula)
+        self.is_sum, (_, self.first, self.last) = self.totals[0].op == "sum", self.totals[0].args
+
+    def where(self, first: Term, last: Term) -> Term:
+        return within(self.k, first, last) if self.is_sum else all_of(*between(self.k, first, last))
+
+    def row(self, weight: Term, whole: Term, shift: Term = ZERO, backwards: bool = False) -> Terms:
+        return Terms(weight, whole, shift, backwards, partial(converges, self.rewriter, whole))
+
+    def tables(self) -> Iterator[Table]:
+        """The sums side by side, each read forwards or backwards, for as long as all have terms."""
+        atoms = self.case.atoms
+        if not self.is_sum:
+            if len({each.args[1:] for each in self.totals}) == 1:
+                yield Table([*map(self.row, self.weights, self.totals)], self.first, self.last)
+            return
+        for turned in product((False, True) if self.last != oo else (False,), repeat=len(self.totals) - 1):
+            rows, spare = [self.row(self.weights[0], self.totals[0])], [0]
+            for weight, whole, backwards in zip(self.weights[1:], self.totals[1:], turned, strict=True):
+                _, first, last = whole.args
+                shift = atoms.tidy(last + self.first if backwards else first - self.first)
+                rows.append(self.row(weight, whole, shift, backwards))
+                extra = 0 if last == oo else atoms.form(last - first - self.last + self.first).integer
+                if extra is None and not self.case.shows(last - first >= self.last - self.first):
+                    return
+                spare.append(extra or 0)
+            yield Table(rows, self.first, self.last if not min(spare) else atoms.tidy(self.last + min(spare)))
+
+    def offer(self, table: Table, needs: Term | None = None) -> Offer:
+        """That the table's terms add up to 0 or more, which `needs` would show; and what that leaves of the goal."""
+        goal, k, first, last = self.goal, self.k, table.first, table.last
+        where, op = self.where(first, last), self.op
+        inner = goal.context.assuming(where)
+        termwise = node(op, 0, table.at(k))
+        wanted = _plainly(op, table, k) if needs is None else needs
+        if not inner.case.may_hold(wanted):
+            raise Refused("it fails for some term")
+        if not self.is_sum:
+            added = total([row.weight * row.whole for row in table.rows if isinstance(row, Terms)])
+        elif last == oo:
+            limit = table.limit(self.rewriter)
+            added = limit.conclusion.args[2] - table.before
+        else:
+            self.case.require(first - 1 <= last)
+            added = table.upto(last) - table.before
+        bounds = [row.whole for row in table.rows[len(self.totals) :] if isinstance(row, Terms)]
+
+        def cancelling(rewriter: Rewriter, term: Term) -> Rewrite | None:
+            if term in bounds:
+                return Rewrite(self.rewriter.normal(term))
+            return lined_up(rewriter, term) if term.op == "sum" else None
+
+        left = Rewriter(self.case, dict.fromkeys(TOTALS, cancelling)).normal(self.term - added)
+        if set(leaves(result(left))) & set(self.totals):
+            raise Refused("the sums do not cancel")
+
+        def justify(each: Shown, rest: Shown) -> Shown:
+            proof = self.case.proof
+            if needs is None:
+                same = inner.case.by_arithmetic(wanted.args[1] - wanted.args[0], table.at(k))
+                there = linearly(termwise, [each.theorem, same], [*wanted.args, table.at(k)])
+            else:
+                factors = [part.args[1] - part.args[0] for part in needs.args]
+                same = inner.case.by_arithmetic(factors[0] * factors[1], table.at(k))
+                blocks = [*(side for part in needs.args for side in part.args), table.at(k)]
+                there = linearly(termwise, [each.theorem, same], blocks)
+            always = logic.generalise(k, logic.discharge(where, there))
+            if not self.is_sum:
+                exist = [(row.weight, row.limit()) for row in table.rows if isinstance(row, Terms) and row.limit]
+                theorem = combined_integrals(proof, op, exist, always)
+            elif last == oo:
+                theorem = _in_the_limit(proof, op, table, table.added(proof, op, always), limit)
+            else:
+                theorem = proof.at(table.added(proof, op, always), last)
+            blocks = [*goal.formula.args, result(left), *theorem.conclusion.args]
+            steps = [*each.under("Take any", where), Fact("Add up" if self.is_sum else "Integrate", theorem)]
+            steps += [*self.rewriter.steps(*bounds), *rest.steps]
+            return Shown.by("So", linearly(goal.formula, [theorem, left, rest.theorem], blocks), steps)
+
+        return Offer([goal.needing(wanted, inner), goal.needing(node(goal.formula.op, 0, result(left)))], justify, -2)
+
+
+def _plainly(op: str, table: Table, k: Term) -> Term:
+    """The comparison of the terms, with those that have a minus sign on the left."""
+    sides: tuple[list[Term], list[Term]] = [], []
+    for row in table.rows:
+        is_left = isinstance(row, Terms) and row.weight == as_term(-1)
+        if isinstance(row, Terms) and (is_left or row.weight == ONE):
+            sides[not is_left].append(row.whole.args[0](row.index(k)))
+        else:
+            sides[1].append(row.at(k))
+    return node(op, *map(total, sides))
+
+
+def _in_the_limit(proof: Proof, op: str, table: Table, always: Theorem, limit: Theorem) -> Theorem:
+    f, _, value = limit.conclusion.args
+    x = proof.fresh("x", f)
+
+    def bound(sign: int) -> Theorem:
+        def holds(inner: Proof, y: Term) -> Theorem:
+            return linearly(
+                sign * table.before <= sign * f(y), [inner.at(always, node("floor", y))], [table.before, f(y)]
+            )
+
+        scaled = proof.apply(calculus.limit(function(x, sign * f(x)), oo, [limit.conclusion]), limit)
+        return limit_at_least(proof, scaled, sign * table.before, table.first, holds)
+
+    bounds = [*map(bound, (1, -1) if op == "eq" else (1,))]
+    return linearly(node(op, table.before, value), bounds, [table.before, value])
