@@ -53,9 +53,9 @@ def _cases(node: Node) -> Iterator[Node]:
     """The nodes that say just what this one does, in narrower cases."""
     yield node
     for branch in node.branches if node.proof is None else ():
-        yield from (
-            case for each in branch.nodes if each is not node and _restates(each, node) for case in _cases(each)
-        )
+        for each in branch.nodes:
+            if each is not node and _restates(each, node) and set(node.goal.case.premises) <= set(each.goal.case.premises):
+                yield from _cases(each)
 
 
 def _restates(node: Node, parent: Node) -> bool:

@@ -69,6 +69,8 @@ class Task:
     claim: Term
     lemmas: Sequence[Lemma] = ()
     may_search: bool = True  # among all the listed theorems
+    is_contrapositive: bool = False
+    contexts: dict[Term, Context] = field(default_factory=dict)  # those that stand apart, by their premise
 
     def named(self, name: str) -> list[Lemma]:
         return [lemma for lemma in self.lemmas if lemma.name == name] or [*as_claims(name)]
@@ -95,6 +97,12 @@ class Goal:
 
     def assuming(self, premise: Term) -> Goal:
         return self.needing(self.formula, self.context.assuming(premise))
+
+    def apart(self, premise: Term) -> Context:
+        """A context with this premise alone. It is made once, so that goals from different cases can meet in it."""
+        if premise not in self.task.contexts:
+            self.task.contexts[premise] = Context(self.case.apart(premise))
+        return self.task.contexts[premise]
 
     def hinted(self, move: str) -> list[Term]:
         """The variables of the goal that hints name for this move."""

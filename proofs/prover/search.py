@@ -8,7 +8,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import chain
-from math import inf
+from math import inf, log2
+from typing import NamedTuple
 
 from proofs.kernel.terms import Refused
 from proofs.prover.algebra.case import Split
@@ -22,6 +23,7 @@ DEAREST = 18  # no move is made whose cost, with that of the offers which led to
 DEEPEST = 200  # goals, one within another
 SAMPLING = 3  # the cost of trying a goal at the sample points; a cheaper move is made without that
 STEP_EFFORT = 15  # for each unit of a step's cost
+PATIENCE = 2_000  # the effort after which an offer's goals wait one unit of cost; each doubling adds two more
 
 
 @dataclass(eq=False)
@@ -39,6 +41,12 @@ class Node:
 class Branch:
     offer: Offer
     nodes: list[Node]
+    spent: int = 0  # on its goals, and on theirs
+
+    @property
+    def delay(self) -> float:
+        """So that one way cannot starve all others. There is no other if it has replaced its goal."""
+        return 0 if self.offer.replace else 2 * log2(1 + self.spent / PATIENCE / 2)
 
     @property
     def waiting(self) -> Node | None:
@@ -46,7 +54,16 @@ class Branch:
         return next((node for node in self.nodes if node.proof is None), None)
 
 
-Work = tuple[float, Callable[[], None]]
+class Work(NamedTuple):
+    """A step, and the offers that led to its goal."""
+
+    cost: float
+    run: Callable[[], None]
+    branches: tuple[Branch, ...]
+
+    @property
+    def turn(self) -> float:
+        return self.cost + max((branch.delay for branch in self.branches), default=0)
 
 
 class Search:
@@ -68,11 +85,14 @@ class Search:
         """Its node after each step, until it is proved, or the moves or the budget are spent."""
         root, effort = self.node(goal), goal.case.effort
         while root.proof is None and effort.spent < BUDGET:
-            cost, task = min(self._tasks((root,), 0, {}), key=lambda task: task[0], default=(inf, None))
-            if task is None or cost > self.dearest:
+            within = (work for work in self._tasks((root,), (), 0, {}) if work.cost <= self.dearest)
+            if (work := min(within, key=lambda work: work.turn, default=None)) is None:
                 return
-            effort.spend(STEP_EFFORT * int(max(cost, 1)))
-            task()
+            before = effort.spent
+            effort.spend(STEP_EFFORT * int(max(work.cost, 1)))
+            work.run()
+            for branch in work.branches:
+                branch.spent += effort.spent - before
             yield root
 
     def node(self, goal: Goal) -> Node:
@@ -82,21 +102,23 @@ class Search:
             self.nodes[goal] = Node(goal, sorted(costs, key=lambda pair: pair[0]))
         return self.nodes[goal]
 
-    def _tasks(self, path: tuple[Node, ...], cost: float, reached: dict[Node, float]) -> Iterator[Work]:
+    def _tasks(
+        self, path: tuple[Node, ...], via: tuple[Branch, ...], cost: float, reached: dict[Node, float]
+    ) -> Iterator[Work]:
         """What could be done next for the last goal of a path. Of equal costs the first is taken: a subgoal's."""
         node = path[-1]
-        reached[node] = cost
+        reached[node], attempt = cost, partial(partial, self._attempt, node)
         for branch in node.branches:
             if (waiting := branch.waiting) is None:
-                yield -inf, partial(self._attempt, node, partial(self._justify, node, branch))
+                yield Work(-inf, attempt(partial(self._justify, node, branch)), via)
             elif waiting in path or len(path) == DEEPEST:  # some offers cost less than nothing
                 continue
             elif cost + branch.offer.cost < reached.get(waiting, inf):
-                yield from self._tasks((*path, waiting), cost + branch.offer.cost, reached)
+                yield from self._tasks((*path, waiting), (*via, branch), cost + branch.offer.cost, reached)
         if node.begun:
-            yield cost + node.begun[0][0], partial(self._attempt, node, lambda: self._draw(node, *node.begun.pop(0)))
+            yield Work(cost + node.begun[0][0], attempt(lambda: self._draw(node, *node.begun.pop(0))), via)
         if node.fresh:
-            yield cost + node.fresh[0][0], partial(self._attempt, node, lambda: self._begin(node, *node.fresh.pop(0)))
+            yield Work(cost + node.fresh[0][0], attempt(lambda: self._begin(node, *node.fresh.pop(0))), via)
 
     def _attempt(self, node: Node, work: Callable[[], None]) -> None:
         goal = node.goal

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache
 
-from proofs.kernel.terms import Term, variable
+from proofs.kernel.terms import Term, substitute, variable
 from proofs.notation import decimal
+from proofs.prover.algebra.solving import without_equations
 from proofs.prover.numerics import Numerics
 from proofs.statement import conjuncts, parts
 from verify.certified.precision import bits_for, bounds
@@ -50,15 +51,18 @@ class Advice(Numerics):
         return proved_ranges(_cover(formula, SURVEY_CELLS))
 
 
+_solved = lru_cache(maxsize=512)(without_equations)
+
+
 @lru_cache(maxsize=8192)
 def _holds(premises: tuple[Term, ...], formula: Term, points: int) -> bool | None:
     # An integral at every sample takes seconds, and the goal that is left of it will be asked about in its turn.
     if not is_evaluable(formula) or any(part.op in ("integral", "integrable") for part in parts(formula)):
         return None
-    usable = tuple(filter(is_evaluable, premises))
-    if len(usable) < len(premises):
+    if not all(map(is_evaluable, premises)):
         return None
-    verdict = None
+    usable, values = _solved(premises)  # a point drawn at random would seldom meet an equation
+    formula, verdict = substitute(formula, values), None
     for point in samples(usable, formula.free.union(*(premise.free for premise in usable)), points):
         try:
             if truth_at(formula, point) is Truth.FALSE:

@@ -11,7 +11,7 @@ from proofs.closures import closure, specialised
 from proofs.kernel import logic
 from proofs.kernel.algebra import field
 from proofs.kernel.definedness import definedness
-from proofs.kernel.language import eq, implies, ne
+from proofs.kernel.language import FALSE, eq, implies, ne
 from proofs.kernel.logic import Theorem
 from proofs.kernel.terms import Operand, Refused, Term, fresh, substitute, variable
 from proofs.notation import decimal
@@ -143,6 +143,11 @@ class Case:
     def may_hold(self, formula: Term, glance: bool = False) -> bool:
         """No sample point speaks against it."""
         return self.numerics.holds(self.premises, formula, glance) is not False
+
+    @property
+    def is_unsampled(self) -> bool:
+        """No point is known that meets the premises."""
+        return self.may_hold(FALSE)
 
     def enclosures(self, atoms: Sequence[Term]) -> Iterator[list[Fact]]:
         """Numerical bounds on the atoms without variables, ever tighter. They enter a proof as open hypotheses."""

@@ -29,6 +29,11 @@ def atoms_of(*formulas: Term) -> list[Term]:
     return list(dict.fromkeys(atoms))
 
 
+def is_transcendental(formula: Term) -> bool:
+    """A variable stands in some function, so arithmetic cannot see all that it says."""
+    return any(atom.free for atom in atoms_of(formula))
+
+
 def _is_atom(term: Term) -> bool:
     if term.op == "pow" and is_arithmetic(term):
         return abs(term.args[1].value) > LARGEST_PRODUCT

@@ -101,9 +101,37 @@ def _throughout(goal: Goal, x: Term) -> Iterator[Offer]:
                 raise
             yield _sign_first(goal, x, chain, signs[0])
         else:
-            _split_where_sides_touch(context, formula, x, chain, chain.turning_points())
+            points = [*dict.fromkeys(chain.turning_points())]
+            _split_where_sides_touch(context, formula, x, chain, points)
+            yield from _at_optimum(goal, x, points)
     except Split as split:
         raise Split(substitute(split.term, {y.name: x})) from None
+
+
+def _at_optimum(goal: Goal, x: Term, points: Iterable[Term]) -> Iterator[Offer]:
+    """Eliminate x: the goal holds at a turning point, and the gap is nowhere less than it is there."""
+    formula, (left, right) = goal.formula, goal.formula.args
+
+    def justify(at_point: Shown, least: Shown) -> Shown:
+        sides = [*formula.args, *at_point.theorem.conclusion.args]
+        theorem = linearly(formula, [at_point.theorem, least.theorem], sides)
+        steps = Shown.by("So the gap is least there", least.theorem, least.steps).steps
+        return Shown.by("So", theorem, (*at_point.steps, *steps))
+
+    for point in points:
+        there = substitute(formula, {x.name: point})
+        least = there.args[1] - there.args[0] <= right - left
+        if goal.case.may_hold(least) and not goal.case.may_hold(eq(*there.args)):
+            hinted = replace(goal, hints=(*goal.hints, Hint("differentiate", x)))
+            yield Offer([goal.needing(there), hinted.needing(least)], justify)
+        else:
+            _split_inside(goal, x, point)
+
+
+def _split_inside(goal: Goal, x: Term, point: Term) -> None:
+    """The range is cut at a turning point that is the optimum only under some of the conditions."""
+    if not any(goal.case.may_hold(side) for side in (x <= point, point <= x)):
+        goal.case.sign(goal.case.atoms.tidy(x - goal.context.thorough.rewritten(point)))
 
 
 def _sign_first(goal: Goal, x: Term, chain: Chain, sign: Term) -> Offer:

@@ -6,14 +6,15 @@ from itertools import combinations_with_replacement, islice
 
 from proofs.kernel import logic
 from proofs.kernel.arithmetic import arith
-from proofs.kernel.language import all_of, eq, exp, implies, integer, log
+from proofs.kernel.language import all_of, eq, exp, implies, integer
 from proofs.kernel.logic import Theorem
 from proofs.kernel.terms import Refused, Term, as_term, substitute, variable
 from proofs.prover.algebra.case import Case
 from proofs.prover.algebra.congruence import carried, propositionally
 from proofs.prover.algebra.distributions import LONGEST_CLOSED
 from proofs.prover.algebra.facts import atoms_of
-from proofs.prover.algebra.rational_functions import Atoms, Form, total
+from proofs.prover.algebra.rational_functions import Atoms, total
+from proofs.prover.algebra.solving import solved
 from proofs.prover.goals import SIMPLER, Context, Goal, Move, Offer
 from proofs.prover.hints import Hint
 from proofs.prover.index import GAMMAS, TAILS
@@ -52,22 +53,8 @@ def inverses(goal: Goal, term: Term, u: Term) -> list[tuple[Term, Term]]:
     occurrences = [part.name for part in subterms(goal.formula) if part.op == "variable"]
     for x in map(variable, sorted(names, key=lambda name: (name in case.integers, occurrences.count(name), name))):
         with suppress(Refused):
-            found += [] if x in case.values else [(x, _solved(Atoms(), term, u, x))]
+            found += [] if x in case.values else [(x, solved(Atoms(), term, u, x))]
     return sorted(found, key=lambda pair: not _is_plain(pair[1], u))
-
-
-def _solved(atoms: Atoms, term: Term, value: Term, x: Term) -> Term:
-    """The x at which the term has this value, if x stands in one place, under arithmetic, exp, log and roots."""
-    gap = Form.of(atoms.form(term - value).top)
-    inner, *others = atoms.mentions(gap, x.name) or [term, term]
-    if others or gap.degree(atoms.index(inner)) != 1:
-        raise Refused("the term is not linear in one function of this variable")
-    value = atoms.solved(gap, inner)
-    if inner == x:
-        return value
-    if inner.op not in ("exp", "log", "sqrt"):
-        raise Refused("the function has no inverse here")
-    return _solved(atoms, inner.args[0], {"exp": log(value), "log": exp(value), "sqrt": value**2}[inner.op], x)
 
 
 def changed(goal: Goal, term: Term, u: Term) -> Offer:

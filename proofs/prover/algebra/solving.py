@@ -1,0 +1,36 @@
+"""Solving an equation for one variable. The answers are only proposals."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from proofs.kernel.language import exp, integer, log
+from proofs.kernel.terms import Refused, Term, substitute, variable
+from proofs.prover.algebra.rational_functions import Atoms, Form
+
+
+def solved(atoms: Atoms, term: Term, value: Term, x: Term) -> Term:
+    """The x at which the term has this value, if x stands in one place, under arithmetic, exp, log and powers."""
+    gap = Form.of(atoms.form(term - value).top)
+    inner, *others = atoms.mentions(gap, x.name) or [term, term]
+    if others or gap.degree(atoms.index(inner)) != 1:
+        raise Refused("the term is not linear in one function of this variable")
+    value = atoms.solved(gap, inner)
+    if inner == x:
+        return value
+    if inner.op == "pow" and x.name not in inner.args[1].free:
+        return solved(atoms, inner.args[0], value ** atoms.tidy(1 / inner.args[1]), x)
+    if inner.op not in ("exp", "log", "sqrt"):
+        raise Refused("the function has no inverse here")
+    return solved(atoms, inner.args[0], {"exp": log(value), "log": exp(value), "sqrt": value**2}[inner.op], x)
+
+
+def without_equations(premises: Sequence[Term]) -> tuple[tuple[Term, ...], dict[str, Term]]:
+    """The premises with each equation solved for a real variable, if it can be; and the values that this gives."""
+    for equation in (premise for premise in premises if premise.op == "eq"):
+        for x in (x for x in map(variable, sorted(equation.free)) if integer(x) not in premises):
+            with suppress(Refused):
+                value = solved(Atoms(), *equation.args, x)
+                others = [substitute(premise, {x.name: value}) for premise in premises if premise != equation]
+                rest, values = without_equations(others)
+                return rest, {**values, x.name: substitute(value, values)}
+    return tuple(premises), {}

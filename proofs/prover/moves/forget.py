@@ -1,0 +1,55 @@
+"""Forgetting the conditions that a goal does not need. They would cut its ranges, and keep like cases apart."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import product
+
+from proofs.bounds import bounds_on
+from proofs.kernel.language import all_of
+from proofs.kernel.terms import Refused, Term, node
+from proofs.prover.algebra.case import Case
+from proofs.prover.algebra.congruence import propositionally
+from proofs.prover.algebra.facts import is_transcendental
+from proofs.prover.goals import Goal, Move, Offer
+from proofs.prover.steps import Shown, cut
+
+AHEAD = -3  # of the same goal with all its conditions, which is still tried
+
+
+def by_forgetting(goal: Goal) -> Iterator[Offer]:
+    case, formula = goal.case, goal.formula
+    if case.known or not formula.free:
+        return
+    kept = list(case.premises)
+    for name in sorted(frozenset().union(*(premise.free for premise in kept)) - formula.free):
+        kept = _without(case, name, kept)
+    for premise in reversed([*filter(is_transcendental, kept)]):
+        fewer = [other for other in kept if other != premise]
+        kept = fewer if case.numerics.holds(fewer, formula) else kept
+    dropped = set(case.premises).difference(kept)
+    if any(premise.free & formula.free for premise in dropped) and case.numerics.holds(kept, formula):
+        conditions = all_of(*sorted(set(kept), key=str))
+
+        def justify(shown: Shown) -> Shown:
+            return Shown(cut(shown.theorem, propositionally(conditions, [*map(case.require, kept)])), shown.steps)
+
+        yield Offer([goal.needing(formula, goal.apart(conditions))], justify, AHEAD)
+
+
+def _without(case: Case, name: str, premises: Sequence[Term]) -> list[Term]:
+    """Fourier and Motzkin's elimination: each bound below the variable is below each bound above it."""
+    others = [premise for premise in premises if name not in premise.free]
+    sides: dict[bool, list[tuple[Term, bool]]] = {True: [], False: []}
+    for bound in bounds_on(name, premises):
+        with suppress(Refused):
+            if case.shows(bound.slope > 0) or case.shows(bound.slope < 0):
+                sides[bool(case.shows(bound.slope > 0))].append((case.atoms.tidy(bound.root), bound.strict))
+    for (low, above), (high, below) in product(sides[False], sides[True]):
+        order = node("lt" if above or below else "le", low, high)
+        # What the others imply would only make one case differ from another.
+        if order.free and not case.apart(all_of(*others)).shows(order) and case.shows(order):
+            others.append(order)
+    return others
+
+
+MOVES = [Move(by_forgetting, 4)]
