@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, partial
-from itertools import pairwise
+from itertools import pairwise, starmap
 
 from proofs.kernel import logic
 from proofs.kernel.language import FALSE, all_of, between, eq, implies, negation, oo, variables
@@ -33,6 +33,7 @@ from proofs.tactics.rewriting import reflexive, tautology, with_last
 
 MOST_DERIVATIVES = 6  # in one chain
 MOST_TRIED = 14  # functions, in the search for one chain
+MOST_UNFINISHED = 2
 LINK_EFFORT = 250
 LONGEST_FORM = 150  # monomials
 
@@ -61,6 +62,7 @@ class Chain:
         self.tried = 0
         self.unknown_sign: Split | None = None  # it hid a limit, and is worth cases only if all else fails
         self.lemmas: list[Fact] = []
+        self.open: list[tuple[list[Link], Ending]] = []
 
     @cached_property
     def approaches(self) -> list[Approach]:
@@ -79,14 +81,21 @@ class Chain:
 
     def offers(self) -> Iterator[Offer]:
         """For the formula that `inside` implies the goal. Their subgoals are the signs that were only sampled."""
-        for links, ending in self._search(self._core(self.gap), (-1,), 0):
-            marks = _marks(links, ending)
-            signs = [sign for link, row in zip(links, marks, strict=True) for sign in self._signs_at_ends(link, row)]
-            subgoals = [*map(self.goal.needing, signs)]
-            subgoals += [self.goal.needing(ending.shown, self.inner)] if isinstance(ending.shown, Term) else []
-            yield Offer(subgoals, partial(self._replay, links, marks, ending))
+        yield from starmap(self._offer, self._search(self._core(self.gap), (-1,), []))
         if self.unknown_sign is not None:
             raise self.unknown_sign
+
+    def unfinished(self) -> Iterator[Offer]:
+        """Chains whose last function seems to keep its sign. The search may show that, in another variable."""
+        for links, ending in sorted(self.open, key=lambda pair: self._complexity(pair[1].form))[:MOST_UNFINISHED]:
+            yield self._offer(links, ending)
+
+    def _offer(self, links: list[Link], ending: Ending) -> Offer:
+        marks = _marks(links, ending)
+        signs = [sign for link, row in zip(links, marks, strict=True) for sign in self._signs_at_ends(link, row)]
+        subgoals = [*map(self.goal.needing, signs)]
+        subgoals += [self.goal.needing(ending.shown, self.inner)] if isinstance(ending.shown, Term) else []
+        return Offer(subgoals, partial(self._replay, links, marks, ending))
 
     def _signs_at_ends(self, link: Link, marks: range) -> Iterator[Term]:
         row = self._row(link)
@@ -126,25 +135,28 @@ class Chain:
                     return positive
         return None
 
-    def _search(self, core: Form, signs: tuple[int, ...], depth: int) -> Iterator[tuple[list[Link], Ending]]:
+    def _search(self, core: Form, signs: tuple[int, ...], links: list[Link]) -> Iterator[tuple[list[Link], Ending]]:
+        """Onwards from these links, the last of which has the core for its slope."""
         # Arithmetic is slow to fail on a function that is not algebraic, so there it is asked last.
         is_algebraic = all(map(self._is_root, self.calculus.functions(core)))
-        if depth and is_algebraic and (ending := self.endings.of(core, signs)):
-            yield [], ending
+        if links and is_algebraic and (ending := self.endings.of(core, signs)):
+            yield links, ending
             return
-        for form, slope in self._choices(core) if depth < MOST_DERIVATIVES else ():
+        for form, slope in self._choices(core) if len(links) < MOST_DERIVATIVES else ():
             self.tried += 1
             self.case.effort.spend(LINK_EFFORT)
             if self.tried > MOST_TRIED:
                 break
-            form = self.gap if not depth and not self.atoms.term(self.gap / form).free else form
+            form = self.gap if not links and not self.atoms.term(self.gap / form).free else form
             link = Link(form, (self._end(form, 0, -signs[0]), self._end(form, 1, -signs[-1])), signs)
             later = self._row(link)[1:]
             if later and self.case.may_hold(self.endings.ruled_out(self.atoms.term(slope), later)[1]):
                 with suppress(Refused):
-                    yield from (([link, *links], ending) for links, ending in self._search(slope, later, depth + 1))
-        if depth and not is_algebraic and (ending := self.endings.of(core, signs)):
-            yield [], ending
+                    yield from self._search(slope, later, [*links, link])
+        if links and not is_algebraic and (ending := self.endings.of(core, signs)):
+            yield links, ending
+        elif links:
+            self.open += [(links, ending) for ending in self.endings.sampled(core, signs)]
 
     @staticmethod
     def _row(link: Link) -> tuple[int, ...]:

@@ -1,6 +1,6 @@
 """The end of a chain of derivatives: a function that cannot have its row of signs."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import pairwise
@@ -79,18 +79,21 @@ class Endings:
             return ending
         term = self.atoms.term(core)
         is_rational = not self.calculus.functions(core)
-        # digamma has no derivative here, so the chain can go no farther and its end is worth a full attempt.
-        is_last = any(self.atoms.atoms[index].op == "digamma" for index in self.calculus.functions(core))
-        for length in range(1, min(len(signs), LONGEST_ROW if is_rational else 1 + is_last) + 1):
+        for length in range(1, min(len(signs), LONGEST_ROW if is_rational else 1) + 1):
             for first in range(min(len(signs) - length + 1, 2)):
                 points, goal = self.ruled_out(term, signs[first : first + length])
-                if length == 1 or is_last:
+                if length == 1:
                     shown = self.context.lightly(goal)
-                    if not shown and is_last and length == 1 and self.case.may_hold(goal):
-                        return Ending(core, term, first, points, goal)
                 else:
                     theorem = self.case.shows(goal) if self.case.may_hold(goal) else None
                     shown = theorem and Shown.by("By arithmetic its signs do not come in this order", theorem)
                 if shown:
                     return Ending(core, term, first, points, shown)
         return None
+
+    def sampled(self, core: Form, signs: tuple[int, ...]) -> Iterator[Ending]:
+        """A sign of the row that the function takes at no sample point."""
+        for first, sign in enumerate(signs[:2]):
+            points, goal = self.ruled_out(self.atoms.term(core), [sign])
+            if self.case.numerics.holds(self.case.premises, goal):
+                yield Ending(core, self.atoms.term(core), first, points, goal)

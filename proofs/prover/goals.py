@@ -115,7 +115,8 @@ class Offer:
     """Goals that would do instead of one, and the way from their proofs, in order, to its own.
 
     Each move on them is dearer by `cost`. If they say just what the goal does, they `replace` it, and it is not worked
-    on any more. `hints` would force this offer, and come after those of the first `ahead` subgoals.
+    on any more. `hints` would force this offer, and come after those of the first `ahead` subgoals. One that
+    `is_guess` does not hold back its move's next offer.
     """
 
     subgoals: Sequence[Goal]
@@ -124,6 +125,7 @@ class Offer:
     replace: bool = False
     hints: tuple[Hint, ...] = ()
     ahead: int = 0
+    is_guess: bool = False
 
     @staticmethod
     def of(shown: Shown) -> Offer:

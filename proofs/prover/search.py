@@ -139,7 +139,8 @@ class Search:
     def _draw(self, node: Node, cost: float, move: Move, offers: Iterator[Offer]) -> None:
         """The next offer of one move, passing over those with a subgoal that fails at a sample point."""
         if offer := next((offer for offer in offers if offer.replace or all(map(_may_hold, offer.subgoals))), None):
-            insort(node.begun, (cost + move.again * bool(offer.subgoals), move, offers), key=lambda entry: entry[0])
+            wait = move.again if offer.subgoals and not offer.is_guess else 0
+            insort(node.begun, (cost + wait, move, offers), key=lambda entry: entry[0])
             self._take(node, offer)
 
     def _take(self, node: Node, offer: Offer) -> None:

@@ -32,7 +32,7 @@ class Advice(Numerics):
             premises, formula = [*premises, *conjuncts(formula.args[0])], formula.args[1]
         given = tuple(dict.fromkeys(premises))
         verdict = _holds(given, formula, GLANCE)
-        return verdict if glance or verdict is False else _holds(given, formula, POINTS)
+        return verdict if glance or not verdict else _holds(given, formula, POINTS)
 
     def bounds(self, term: Term, digits: int) -> tuple[Fraction, Fraction] | None:
         try:

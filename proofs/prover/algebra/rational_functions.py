@@ -48,7 +48,7 @@ def leaves(*terms: Term) -> list[Term]:
     return list(dict.fromkeys(leaf for term in terms for leaf in walk(term)))
 
 
-def _fraction(value: Any) -> Fraction:
+def fraction(value: Any) -> Fraction:
     return Fraction(int(value.p), int(value.q))
 
 
@@ -109,7 +109,7 @@ class Form:
     def number(self) -> Fraction | None:
         if not (self.top.is_constant() and self.bottom.is_constant()):
             return None
-        return _fraction(self.top.leading_coefficient()) if self else Fraction(0)
+        return fraction(self.top.leading_coefficient()) if self else Fraction(0)
 
     @property
     def integer(self) -> int | None:
@@ -120,13 +120,13 @@ class Form:
         """A number, and irreducible polynomials with their powers, whose product this is."""
         (above, top), (below, bottom) = _factored(self.top), _factored(self.bottom)
         powers = [*top, *((factor, -power) for factor, power in bottom)]
-        return _fraction(above / below), [(Form.of(factor), int(power)) for factor, power in powers]
+        return fraction(above / below), [(Form.of(factor), int(power)) for factor, power in powers]
 
     def summands(self) -> Iterator[tuple[Fraction, Form]]:
         """Numbers and unit terms whose products add up to this: a polynomial part, and then a proper fraction."""
         for part, bottom in zip(divmod(self.top, self.bottom), (None, self.bottom), strict=True):
             for monomial, coefficient in part.terms():
-                yield _fraction(coefficient), Form.of(RING.from_dict({monomial: 1}), bottom)
+                yield fraction(coefficient), Form.of(RING.from_dict({monomial: 1}), bottom)
 
     def degree(self, index: int) -> int:
         """How fast it grows with the atom at `index`."""
@@ -227,7 +227,7 @@ class Atoms:
             if atom.op not in ("pow", "exp") or highest < 2:
                 continue
             exponent = self.form(atom.args[-1])
-            share = _fraction(exponent.top.leading_coefficient())
+            share = fraction(exponent.top.leading_coefficient())
             if share.numerator == 1 and len(exponent.top) == 1 and 1 < share.denominator <= highest:
                 whole = Term(atom.op, (*atom.args[:-1], self.term(exponent * share.denominator)))
                 return self.reduced(form.at(index, self.form(whole), share.denominator))
@@ -275,7 +275,7 @@ class Atoms:
         subtracted: list[Term] = []
         for monomial, coefficient in polynomial.terms():
             powers = [(self.atoms[index], int(power)) for index, power in enumerate(monomial) if power]
-            (added if coefficient > 0 else subtracted).append(product(abs(_fraction(coefficient)), powers))
+            (added if coefficient > 0 else subtracted).append(product(abs(fraction(coefficient)), powers))
         if not subtracted:
             return total(added)
         if not added:

@@ -92,6 +92,11 @@ def _cost_of_comparing(goal: Goal) -> float:
     return min(max(3, 1.5 * values), 10)
 
 
+def _cost_of_boxes(goal: Goal) -> float:
+    """With each further variable a box is slower to cover, and less often covered."""
+    return 5 + 4 * min(max(len(goal.formula.free) - 1, 0), 2)
+
+
 def _cost_of_detours(goal: Goal) -> float:
     """Mirror images and inverses are the usual way to compare two tails, and a last resort otherwise."""
     return 5 if sum(atom.op in TAILS and bool(atom.free) for atom in atoms_of(goal.formula)) > 1 else 11
@@ -102,7 +107,7 @@ MOVES = [
     Move(_outright(by_arithmetic), 0.5),
     Move(_outright(lambda context, formula: context.comparer.identity(formula)), 1.2),
     Move(_outright(lambda context, formula: context.comparer.quickly(formula)), _cost_of_comparing),
-    Move(_outright(partial(by_boxes, SOME_CELLS)), 5),
+    Move(_outright(partial(by_boxes, SOME_CELLS)), _cost_of_boxes),
     Move(_outright(lambda context, formula: context.comparer.indirectly(formula)), _cost_of_detours),
     Move(_outright(by_closed_forms), 6.2),
     Move(_outright(partial(by_boxes, MANY_CELLS)), 17),

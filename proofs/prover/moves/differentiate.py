@@ -6,7 +6,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from proofs.kernel import calculus, logic
-from proofs.kernel.language import between, eq, oo
+from proofs.kernel.language import all_of, any_of, between, eq, negation, oo
 from proofs.kernel.logic import Theorem
 from proofs.kernel.terms import Refused, Term, as_term, function, node, substitute, variable
 from proofs.prover.algebra.case import Case, Split
@@ -26,6 +26,8 @@ from proofs.tactics import Proof
 from proofs.tactics.limits import limit_at_least
 from proofs.tactics.rewriting import with_last
 
+GUESS_COST = 1.5  # of an offer that leaves the search a goal as hard as this one may be
+
 
 def differentiate(goal: Goal) -> Iterator[Offer]:
     if goal.formula.op in ("lt", "le"):
@@ -33,11 +35,9 @@ def differentiate(goal: Goal) -> Iterator[Offer]:
 
 
 def _along_each(goal: Goal) -> Iterator[Offer]:
-    for x in (
-        x for x in goal.hinted("differentiate") or _variables(goal.case, goal.formula) if x not in goal.case.values
-    ):
+    for x in goal.hinted("differentiate") or _variables(goal.case, goal.formula):
         with suppress(Refused):
-            yield from along(goal, x)
+            yield from () if x in goal.case.values else _along(goal, x)
 
 
 def _variables(case: Case, goal: Term) -> list[Term]:
@@ -58,11 +58,12 @@ def _variables(case: Case, goal: Term) -> list[Term]:
     return sorted(found, key=cost)
 
 
-def along(goal: Goal, x: Term) -> Iterator[Offer]:
+def _along(goal: Goal, x: Term) -> Iterator[Offer]:
     """Where the range must be cut, each piece is a goal that is to be differentiated in its turn."""
     hint = Hint("differentiate", x)
     try:
-        yield from (replace(offer, cost=FORCED * (hint in goal.hints), hints=(hint,)) for offer in _throughout(goal, x))
+        for offer in _throughout(goal, x):
+            yield replace(offer, cost=FORCED if hint in goal.hints and not offer.is_guess else offer.cost, hints=(hint,))
     except Split as split:
         if any(_is_on(goal.case, split.term, premise) for premise in goal.case.premises):
             raise Refused("that sign is a condition already, and no part of the range") from None
@@ -103,7 +104,9 @@ def _throughout(goal: Goal, x: Term) -> Iterator[Offer]:
         else:
             points = [*dict.fromkeys(chain.turning_points())]
             _split_where_sides_touch(context, formula, x, chain, points)
-            yield from _at_optimum(goal, x, points)
+            unfinished = (_with_ends(goal, x, chain, offer) for offer in chain.unfinished())
+            for offer in (*_at_optimum(goal, x, points), *unfinished):
+                yield replace(offer, cost=GUESS_COST, is_guess=True)
     except Split as split:
         raise Split(substitute(split.term, {y.name: x})) from None
 
@@ -124,14 +127,6 @@ def _at_optimum(goal: Goal, x: Term, points: Iterable[Term]) -> Iterator[Offer]:
         if goal.case.may_hold(least) and not goal.case.may_hold(eq(*there.args)):
             hinted = replace(goal, hints=(*goal.hints, Hint("differentiate", x)))
             yield Offer([goal.needing(there), hinted.needing(least)], justify)
-        else:
-            _split_inside(goal, x, point)
-
-
-def _split_inside(goal: Goal, x: Term, point: Term) -> None:
-    """The range is cut at a turning point that is the optimum only under some of the conditions."""
-    if not any(goal.case.may_hold(side) for side in (x <= point, point <= x)):
-        goal.case.sign(goal.case.atoms.tidy(x - goal.context.thorough.rewritten(point)))
 
 
 def _sign_first(goal: Goal, x: Term, chain: Chain, sign: Term) -> Offer:
@@ -259,8 +254,12 @@ def _split_where_sides_touch(context: Context, goal: Term, x: Term, chain: Chain
     if case.may_hold(meet):
         return  # everywhere
     for point in dict.fromkeys(points):
-        premises = [*case.premises, *between(point, chain.low, chain.high)]
-        if case.numerics.holds(premises, substitute(meet, {x.name: point})):
+        inside, there = between(point, chain.low, chain.high), substitute(meet, {x.name: point})
+        # The case's own sample points rule out most, and new ones are slow to draw.
+        outside = negation(all_of(*inside))
+        if case.may_hold(outside) or not case.may_hold(any_of(outside, there), glance=True):
+            continue
+        if case.numerics.holds([*case.premises, *inside], there):
             case.sign(case.atoms.tidy(x - context.thorough.rewritten(point)))
 
 
