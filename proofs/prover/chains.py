@@ -6,11 +6,11 @@ slope. Dividing by a positive factor keeps a row, and the factor is chosen so th
 functions in it. The chain ends at a function that cannot have its row of signs.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, partial
-from itertools import pairwise, starmap
+from itertools import pairwise, product, starmap
 
 from proofs.kernel import logic
 from proofs.kernel.language import FALSE, all_of, between, eq, implies, negation, oo, variables
@@ -72,12 +72,16 @@ class Chain:
     def gap(self) -> Form:
         return self.inner.thorough.form(self.formula.args[1] - self.formula.args[0])
 
-    def turning_points(self) -> Iterator[Term]:
-        """Where the first derivative vanishes, as far as that can be solved."""
-        for _, slope in self._choices(self._core(self.gap))[:2]:
-            for factor, _ in slope.factors()[1]:
-                with suppress(Refused):
-                    yield self.calculus.solution(factor)
+    def turning_points(self, guesses: Iterable[Term]) -> Iterator[Term]:
+        """Where the first derivative vanishes, as far as that can be solved or guessed."""
+        slopes = [slope for _, slope in self._choices(self._core(self.gap))[:2]]
+        for factor in (factor for slope in slopes for factor, _ in slope.factors()[1]):
+            with suppress(Refused):
+                yield self.calculus.solution(factor)
+        for slope, point in product(slopes, guesses):
+            is_level = all_of(self.inside, eq(self.atoms.term(slope), 0))
+            if self.outer.case.numerics.holds(self.outer.case.premises, substitute(is_level, {self.x.name: point})):
+                yield point
 
     def offers(self) -> Iterator[Offer]:
         """For the formula that `inside` implies the goal. Their subgoals are the signs that were only sampled."""

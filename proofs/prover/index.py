@@ -49,6 +49,12 @@ ROLES: dict[str, dict[str, tuple[str, ...]]] = {
         "poisson_ppf": ("poisson-quantile-compare",),
     },
     "tangent": {"exp": ("exp-upper-bound",), "pow": ("bernoulli-inequality",), "gamma": ("factorial-bound",)},
+    "estimate": {
+        "exp": ("exp-taylor",),
+        "log": ("log-tangent", "log-pade"),
+        "pow": ("power-estimates",),
+        "kl": ("kl-estimates",),
+    },
     "convex": {"exp": ("exp-convex",), "log": ("log-concave",)},
     "inverse": {"beta_ppf": ("beta-quantile-unique",), "gamma_ppf": ("gamma-quantile-unique",)},
 }

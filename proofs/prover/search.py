@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import chain
 from math import inf, log2
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from proofs.kernel.terms import Refused
 from proofs.prover.algebra.case import Split
@@ -23,7 +23,7 @@ DEAREST = 18  # no move is made whose cost, with that of the offers which led to
 DEEPEST = 200  # goals, one within another
 SAMPLING = 3  # the cost of trying a goal at the sample points; a cheaper move is made without that
 STEP_EFFORT = 15  # for each unit of a step's cost
-PATIENCE = 2_000  # the effort after which an offer's goals wait one unit of cost; each doubling adds two more
+PATIENCE = 2_000  # an offer that has had this much effort waits two units of cost, and two more for each doubling
 
 
 @dataclass(eq=False)
@@ -46,7 +46,7 @@ class Branch:
     @property
     def delay(self) -> float:
         """So that one way cannot starve all others. There is no other if it has replaced its goal."""
-        return 0 if self.offer.replace else 2 * log2(1 + self.spent / PATIENCE / 2)
+        return 0 if self.offer.replace else 2 * log2(1 + self.spent / PATIENCE)
 
     @property
     def waiting(self) -> Node | None:
@@ -59,11 +59,7 @@ class Work(NamedTuple):
 
     cost: float
     run: Callable[[], None]
-    branches: tuple[Branch, ...]
-
-    @property
-    def turn(self) -> float:
-        return self.cost + max((branch.delay for branch in self.branches), default=0)
+    branches: tuple[Branch, ...] = ()
 
 
 class Search:
@@ -85,8 +81,7 @@ class Search:
         """Its node after each step, until it is proved, or the moves or the budget are spent."""
         root, effort = self.node(goal), goal.case.effort
         while root.proof is None and effort.spent < BUDGET:
-            within = (work for work in self._tasks((root,), (), 0, {}) if work.cost <= self.dearest)
-            if (work := min(within, key=lambda work: work.turn, default=None)) is None:
+            if (work := self._next((root,), 0, {})) is None:
                 return
             before = effort.spent
             effort.spend(STEP_EFFORT * int(max(work.cost, 1)))
@@ -102,23 +97,21 @@ class Search:
             self.nodes[goal] = Node(goal, sorted(costs, key=lambda pair: pair[0]))
         return self.nodes[goal]
 
-    def _tasks(
-        self, path: tuple[Node, ...], via: tuple[Branch, ...], cost: float, reached: dict[Node, float]
-    ) -> Iterator[Work]:
-        """What could be done next for the last goal of a path. Of equal costs the first is taken: a subgoal's."""
-        node = path[-1]
-        reached[node], attempt = cost, partial(partial, self._attempt, node)
+    def _next(self, path: tuple[Node, ...], cost: float, reached: dict[Node, float]) -> Work | None:
+        """What to do next for the last goal of a path. Of equal costs the first is taken: a subgoal's."""
+        node, turns = path[-1], list[tuple[float, Work]]()
+        reached[node] = cost
         for branch in node.branches:
             if (waiting := branch.waiting) is None:
-                yield Work(-inf, attempt(partial(self._justify, node, branch)), via)
-            elif waiting in path or len(path) == DEEPEST:  # some offers cost less than nothing
-                continue
-            elif cost + branch.offer.cost < reached.get(waiting, inf):
-                yield from self._tasks((*path, waiting), (*via, branch), cost + branch.offer.cost, reached)
-        if node.begun:
-            yield Work(cost + node.begun[0][0], attempt(lambda: self._draw(node, *node.begun.pop(0))), via)
-        if node.fresh:
-            yield Work(cost + node.fresh[0][0], attempt(lambda: self._begin(node, *node.fresh.pop(0))), via)
+                return Work(-inf, partial(self._attempt, node, partial(self._justify, node, branch)))
+            is_open = waiting not in path and len(path) < DEEPEST  # some offers cost less than nothing
+            if is_open and cost + branch.offer.cost < reached.get(waiting, inf):
+                work = self._next((*path, waiting), cost + branch.offer.cost, reached)
+                turns += [(work.cost + branch.delay, work._replace(branches=(branch, *work.branches)))] if work else []
+        for queue, step in ((node.begun, self._draw), (node.fresh, self._begin)):
+            if queue and (total := cost + queue[0][0]) <= self.dearest:
+                turns.append((total, Work(total, partial(self._attempt, node, partial(_first, step, node, queue)))))
+        return min(turns, key=lambda turn: turn[0])[1] if turns else None
 
     def _attempt(self, node: Node, work: Callable[[], None]) -> None:
         goal = node.goal
@@ -156,6 +149,10 @@ class Search:
         hints.insert(branch.offer.ahead, branch.offer.hints)
         node.proof = replace(shown, hints=tuple(chain(*hints)))
         node.goal.case.learn(shown.theorem)
+
+
+def _first(step: Callable[..., None], node: Node, queue: list[Any]) -> None:
+    step(node, *queue.pop(0))
 
 
 def _may_hold(goal: Goal) -> bool:

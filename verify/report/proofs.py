@@ -52,6 +52,7 @@ TOPICS = {
     "gamma": "The Beta and Gamma CDFs",
     "large_shapes": "The Beta and Gamma CDFs",
     "inequalities": "Elementary inequalities",
+    "estimates": "Estimates of exp, log, powers and divergences",
 }
 RANKS = {topic: rank for rank, topic in enumerate(TOPICS)}
 RELATIONS = (" == ", " < ", " <= ", " > ", " >= ")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import reduce
 from itertools import chain, count
@@ -16,7 +16,7 @@ from proofs.kernel.logic import Theorem
 from proofs.kernel.terms import Operand, Refused, Term, fresh, substitute, variable
 from proofs.notation import decimal
 from proofs.prover.algebra.congruence import propositionally, result, with_leaves
-from proofs.prover.algebra.facts import atoms_of
+from proofs.prover.algebra.facts import atoms_of, comparisons
 from proofs.prover.algebra.facts import bounds as bounds_of
 from proofs.prover.algebra.rational_functions import Atoms, Form, is_linear, leaves
 from proofs.prover.numerics import Numerics
@@ -127,6 +127,8 @@ class Case:
             return self.proof.have(formula)
         if atoms := atoms_of(formula):
             facts = bounds_of(self.proof, atoms)
+            if [atom.op for atom in atoms] in (["log", "log"], ["exp", "exp"]):  # as the laws leave a ratio
+                facts += comparisons(self.proof, atoms)
             facts += [Fact("", fact) for fact in self.known if set(atoms) & set(atoms_of(fact.conclusion))]
             for numbers in chain([[]] * bool(facts), self.enclosures(atoms)):
                 with suppress(Refused):
@@ -148,6 +150,13 @@ class Case:
     def is_unsampled(self) -> bool:
         """No point is known that meets the premises."""
         return self.may_hold(FALSE)
+
+    def spelled_out(self, conditions: Iterable[Term]) -> list[Term]:
+        """What the conditions say, with an absolute value also as each of the two things that it may be."""
+        found = [part for condition in conditions for part in conjuncts(condition)]
+        for part, leaf in [(part, leaf) for part in found for leaf in leaves(part) if leaf.op == "abs"]:
+            found += filter(self.shows, (with_leaves(part, {leaf: side}) for side in (leaf.args[0], -leaf.args[0])))
+        return found
 
     def enclosures(self, atoms: Sequence[Term]) -> Iterator[list[Fact]]:
         """Numerical bounds on the atoms without variables, ever tighter. They enter a proof as open hypotheses."""

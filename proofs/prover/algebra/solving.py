@@ -31,6 +31,11 @@ def without_equations(premises: Sequence[Term]) -> tuple[tuple[Term, ...], dict[
             with suppress(Refused):
                 value = solved(Atoms(), *equation.args, x)
                 others = [substitute(premise, {x.name: value}) for premise in premises if premise != equation]
-                rest, values = without_equations(others)
+                rest, values = without_equations([other for other in others if not _is_trivial(other)])
                 return rest, {**values, x.name: substitute(value, values)}
     return tuple(premises), {}
+
+
+def _is_trivial(premise: Term) -> bool:
+    """Balls could not show that its sides are equal."""
+    return premise.op in ("eq", "le") and not Atoms().form(premise.args[0] - premise.args[1])

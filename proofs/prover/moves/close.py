@@ -88,7 +88,8 @@ def _eventually(rewriter: Rewriter, formula: Term) -> Theorem:
 
 def _cost_of_comparing(goal: Goal) -> float:
     """Any two values of one function are compared, and elementary ones then make a hard problem for arithmetic."""
-    values = sum(atom.op in ("exp", "log", "pow") and bool(atom.free) for atom in atoms_of(goal.formula))
+    atoms = atoms_of(goal.formula, *goal.case.premises)
+    values = sum(atom.op in ("exp", "log", "pow") and bool(atom.free) for atom in atoms)
     return min(max(3, 1.5 * values), 10)
 
 

@@ -20,7 +20,7 @@ def by_clash(goal: Goal) -> Iterator[Offer]:
         return Shown.by("So this case is empty", propositionally(goal.formula, [clash.theorem]), clash.steps)
 
     if goal.formula != FALSE and goal.case.is_unsampled and _transcendental(goal):
-        yield Offer([goal.needing(FALSE)], justify, -1)
+        yield Offer([goal.needing(FALSE)], justify)
 
 
 def by_contraposition(goal: Goal) -> Iterator[Offer]:

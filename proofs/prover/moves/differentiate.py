@@ -10,7 +10,7 @@ from proofs.kernel.language import all_of, any_of, between, eq, negation, oo
 from proofs.kernel.logic import Theorem
 from proofs.kernel.terms import Refused, Term, as_term, function, node, substitute, variable
 from proofs.prover.algebra.case import Case, Split
-from proofs.prover.algebra.congruence import linearly, propositionally, with_leaves
+from proofs.prover.algebra.congruence import linearly, propositionally
 from proofs.prover.algebra.facts import atoms_of
 from proofs.prover.algebra.rational_functions import Form, leaves
 from proofs.prover.analysis.differentiation import Differentiator
@@ -21,7 +21,6 @@ from proofs.prover.index import GAMMAS, TAILS
 from proofs.prover.moves.split import CASE, by_sign
 from proofs.prover.moves.transform import in_logarithms
 from proofs.prover.steps import Fact, Shown, relettered
-from proofs.statement import conjuncts
 from proofs.tactics import Proof
 from proofs.tactics.limits import limit_at_least
 from proofs.tactics.rewriting import with_last
@@ -102,7 +101,7 @@ def _throughout(goal: Goal, x: Term) -> Iterator[Offer]:
                 raise
             yield _sign_first(goal, x, chain, signs[0])
         else:
-            points = [*dict.fromkeys(chain.turning_points())]
+            points = [*dict.fromkeys(chain.turning_points(_landmarks(context.case, formula, x)))]
             _split_where_sides_touch(context, formula, x, chain, points)
             unfinished = (_with_ends(goal, x, chain, offer) for offer in chain.unfinished())
             for offer in (*_at_optimum(goal, x, points), *unfinished):
@@ -208,7 +207,7 @@ def range_of(goal: Goal, x: Term) -> tuple[Term, Term]:
     """The nearest bounds on x, among the roots of the conditions' linear factors."""
     case, line = goal.case, Differentiator(goal.context.thorough, x)
     ends = {1: -oo, -1: oo}
-    for condition in [part for fact in case.proof.facts for part in _comparisons(case, fact.conclusion)]:
+    for condition in case.spelled_out(fact.conclusion for fact in case.proof.facts):
         for side, root in _bounds(case, line, condition):
             known = ends[side]
             if known.sort != "R":
@@ -225,14 +224,6 @@ def range_of(goal: Goal, x: Term) -> tuple[Term, Term]:
                 case.note(order)  # arithmetic alone would not carry the farther bound over to the range
             ends[side] = root if nearer else known
     return ends[1], ends[-1]
-
-
-def _comparisons(case: Case, condition: Term) -> Iterator[Term]:
-    """What a condition says, with an absolute value as each of the two things that it may be."""
-    for part in conjuncts(condition):
-        yield part
-        for leaf in (leaf for leaf in leaves(part) if leaf.op == "abs"):
-            yield from filter(case.shows, (with_leaves(part, {leaf: side}) for side in (leaf.args[0], -leaf.args[0])))
 
 
 def _bounds(case: Case, line: Differentiator, condition: Term) -> Iterator[tuple[int, Term]]:
@@ -264,9 +255,14 @@ def _split_where_sides_touch(context: Context, goal: Term, x: Term, chain: Chain
 
 
 def _landmarks(case: Case, goal: Term, x: Term) -> Iterator[Term]:
-    """Where the sides of an inequality usually meet: at 0, 1 or 1/2, at another variable, or where a logarithm is 0."""
+    """Where the sides of an inequality usually meet: at 0, 1 or 1/2, at another value or an image of it under a
+    symmetry, or where a logarithm is 0.
+    """
     yield from (as_term(0), as_term(1), as_term(Fraction(1, 2)))
-    yield from map(variable, sorted(goal.free - {x.name}))
+    others = [*map(variable, sorted(goal.free - {x.name}))]
+    yield from others
+    for other in (*others, *(leaf for leaf in leaves(goal) if leaf.op == "log" and leaf.free and x.name not in leaf.free)):
+        yield from (-other, 1 - other, 1 / other, 2 * other, -2 * other)
     place = case.atoms.index(x)
     for atom in atoms_of(goal):
         if atom.op in ("log", "pow", "exp") and x.name in atom.args[0].free:

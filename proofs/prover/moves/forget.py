@@ -40,7 +40,7 @@ def _without(case: Case, name: str, premises: Sequence[Term]) -> list[Term]:
     """Fourier and Motzkin's elimination: each bound below the variable is below each bound above it."""
     others = [premise for premise in premises if name not in premise.free]
     sides: dict[bool, list[tuple[Term, bool]]] = {True: [], False: []}
-    for bound in bounds_on(name, premises):
+    for bound in bounds_on(name, case.spelled_out(premises)):
         with suppress(Refused):
             if case.shows(bound.slope > 0) or case.shows(bound.slope < 0):
                 sides[bool(case.shows(bound.slope > 0))].append((case.atoms.tidy(bound.root), bound.strict))

@@ -10,10 +10,10 @@ from proofs.kernel.language import all_of, eq, exp, implies, integer
 from proofs.kernel.logic import Theorem
 from proofs.kernel.terms import Refused, Term, as_term, substitute, variable
 from proofs.prover.algebra.case import Case
-from proofs.prover.algebra.congruence import carried, propositionally
+from proofs.prover.algebra.congruence import carried, propositionally, with_leaves
 from proofs.prover.algebra.distributions import LONGEST_CLOSED
 from proofs.prover.algebra.facts import atoms_of
-from proofs.prover.algebra.rational_functions import Atoms, total
+from proofs.prover.algebra.rational_functions import Atoms, is_arithmetic, leaves, total
 from proofs.prover.algebra.solving import solved
 from proofs.prover.goals import SIMPLER, Context, Goal, Move, Offer
 from proofs.prover.hints import Hint
@@ -23,6 +23,7 @@ from proofs.statement import conjuncts, parts, subterms
 from proofs.tactics.rewriting import replace
 
 MOST_TRIALS = 30  # that are quicker to multiply out
+MOST_SUBSTITUTIONS = 2
 
 
 def by_a_root(goal: Goal) -> Iterator[Offer]:
@@ -36,6 +37,35 @@ def by_a_root(goal: Goal) -> Iterator[Offer]:
         if any(_is_plain(value, u) for _, value in inverses(goal, atom, u)):
             yield changed(goal, atom, u)
             return
+
+
+def by_substituting(goal: Goal) -> Iterator[Offer]:
+    """A new variable for a function value or for its argument, if that leaves fewer variables or fewer functions."""
+    if goal.formula.op not in ("lt", "le"):
+        return
+    atoms = [part for part in subterms(goal.formula) if part.free and part.op != "variable" and not is_arithmetic(part)]
+    terms = dict.fromkeys(term for atom in atoms for term in (atom, *atom.args) if term.sort == "R" and term.free and term.args)
+    u, found = goal.case.fresh_letter(goal.formula), []
+    for term in terms:
+        values = {x.name: value for x, value in inverses(goal, term, u)[:1]}
+        with suppress(Refused):
+            found.append((_size(substitute(replace(goal.formula, {term: u}), values)), term))
+    for size, term in sorted(found, key=lambda pair: pair[0])[:MOST_SUBSTITUTIONS]:
+        if size < _size(goal.formula):
+            with suppress(Refused):
+                yield changed(goal, term, u, cost=0.5)
+
+
+def _size(formula: Term) -> tuple[int, int]:
+    """How many variables and function values it has, once arithmetic has cancelled what it can."""
+    atoms = Atoms()
+
+    def tidied(term: Term) -> Term:
+        inner = {leaf: leaf.rebuilt(lambda arg: tidied(arg) if arg.sort == "R" else arg) for leaf in leaves(term)}
+        return atoms.tidy(with_leaves(term, inner))
+
+    gap = tidied(formula.args[1] - formula.args[0])
+    return len(gap.free), sum(bool(atom.free) for atom in atoms_of(gap))
 
 
 def _is_plain(inverse: Term, u: Term) -> bool:
@@ -57,12 +87,13 @@ def inverses(goal: Goal, term: Term, u: Term) -> list[tuple[Term, Term]]:
     return sorted(found, key=lambda pair: not _is_plain(pair[1], u))
 
 
-def changed(goal: Goal, term: Term, u: Term) -> Offer:
+def changed(goal: Goal, term: Term, u: Term, cost: float = SIMPLER) -> Offer:
     """The goal with u for the term, and without a variable that can be written in terms of u."""
-    case, values = goal.case, {x.name: value for x, value in inverses(goal, term, u)[:1]}
-    undone = [
-        _undone(goal.context, term, variable(x), substitute(value, {u.name: term})) for x, value in values.items()
-    ]
+    case, values, undone = goal.case, dict[str, Term](), list[Theorem]()
+    for x, value in inverses(goal, term, u):
+        with suppress(Refused):
+            values, undone = {x.name: value}, [_undone(goal.context, term, x, substitute(value, {u.name: term}))]
+            break
     given = [case.require(part) for part in case.premises if part.op != "integer" or part.free.isdisjoint(values)]
     signs = filter(None, map(case.shows, (term > 0, term >= 0, term < 0, term <= 0)))
     facts = [*islice(signs, 1), *given], case.known
@@ -84,7 +115,7 @@ def changed(goal: Goal, term: Term, u: Term) -> Offer:
 
     hints = tuple(hint.changed(lambda part: substitute(replace(part, {term: u}), values)) for hint in goal.hints)
     inner = context.assuming(steps, is_proved=True) if case.known else context
-    return Offer([Goal(inner, target, goal.task, hints)], justify, SIMPLER, hints=(Hint("let", term, u.name),))
+    return Offer([Goal(inner, target, goal.task, hints)], justify, cost, hints=(Hint("let", term, u.name),))
 
 
 def _needed(case: Case, conditions: Term) -> Term:
@@ -152,4 +183,4 @@ def _large(term: Term, above: int = LONGEST_CLOSED) -> list[int]:
     return sorted(value.numerator for value in values if value.denominator == 1 and value > above)
 
 
-MOVES = [Move(by_generalising, 0.5), Move(by_a_root, 6.5)]
+MOVES = [Move(by_generalising, 0.5), Move(by_a_root, 6.5), Move(by_substituting, 7.8)]

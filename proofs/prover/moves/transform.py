@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
+from math import inf
 
 from proofs.kernel import logic
 from proofs.kernel.algebra import field
@@ -13,7 +14,7 @@ from proofs.kernel.terms import Refused, Term, as_term, fresh, node
 from proofs.prover.algebra.congruence import linearly, propositionally, result
 from proofs.prover.algebra.facts import atoms_of
 from proofs.prover.algebra.inequalities import rescaled
-from proofs.prover.algebra.rational_functions import Form, leaves
+from proofs.prover.algebra.rational_functions import Form, is_linear, leaves
 from proofs.prover.algebra.signs import factored
 from proofs.prover.goals import COMPARISONS, SIMPLER, Context, Goal, Move, Offer
 from proofs.prover.index import GAMMAS, ROLES, TAILS, about
@@ -45,16 +46,29 @@ def by_exponents(goal: Goal) -> Iterator[Offer]:
 
 
 def by_logarithms(goal: Goal) -> Iterator[Offer]:
-    """Of two positive sides as they stand, where an earlier step speaks of the logarithm of one."""
+    """Of two positive sides as they stand."""
     case, formula = goal.case, goal.formula
-    said = {leaf for fact in case.known for leaf in leaves(fact.conclusion)}
-    if formula.op in ("lt", "le") and said.intersection(map(log, formula.args)):
-        order = case.use("log-order", u=formula.args[0], v=formula.args[1])
+    order = case.use("log-order", u=formula.args[0], v=formula.args[1])
 
-        def justify(shown: Shown) -> Shown:
-            return Shown.by("So", propositionally(formula, [shown.theorem, order]), shown.steps)
+    def justify(shown: Shown) -> Shown:
+        return Shown.by("Those are the logarithms of the sides, so", propositionally(formula, [shown.theorem, order]), shown.steps)
 
-        yield Offer([goal.needing(formula.rebuilt(log))], justify)
+    yield Offer([goal.needing(formula.rebuilt(log))], justify)
+
+
+def _cost_of_logarithms(goal: Goal) -> float:
+    """They help where an earlier step speaks of one; and may where a side has an exponent that is not linear."""
+    if goal.formula.op not in ("lt", "le"):
+        return inf
+    said = {leaf for fact in goal.case.known for leaf in leaves(fact.conclusion)}
+    if said.intersection(map(log, goal.formula.args)):
+        return 0.5
+    exponents = (factor.args[-1] for side in goal.formula.args for factor in _factors(side) if factor.op == "exp")
+    return inf if all(map(is_linear, exponents)) else 8.1
+
+
+def _factors(term: Term) -> list[Term]:
+    return [factor for arg in term.args for factor in _factors(arg)] if term.op in ("mul", "div") else [term]
 
 
 def _products(context: Context, goal: Term) -> tuple[Term, Term]:
@@ -185,4 +199,4 @@ def by_squaring(goal: Goal) -> Iterator[Offer]:
                 yield Offer([goal.needing(needs)], partial(justify, root, other), replace=True)
 
 
-MOVES = [Move(by_logarithms, 0.5), Move(by_exponents, 2), Move(by_squaring, 2), Move(through_cdf, 7)]
+MOVES = [Move(by_logarithms, _cost_of_logarithms), Move(by_exponents, 2), Move(by_squaring, 2), Move(through_cdf, 7)]
