@@ -86,13 +86,11 @@ class Chain:
     def offers(self) -> Iterator[Offer]:
         """For the formula that `inside` implies the goal. Their subgoals are the signs that were only sampled."""
         yield from starmap(self._offer, self._search(self._core(self.gap), (-1,), []))
+        # The last function of these seems to keep its sign. The search may show that, in another variable.
+        for links, ending in sorted(self.open, key=lambda pair: self._complexity(pair[1].form))[:MOST_UNFINISHED]:
+            yield self._offer(links, ending).as_guess()
         if self.unknown_sign is not None:
             raise self.unknown_sign
-
-    def unfinished(self) -> Iterator[Offer]:
-        """Chains whose last function seems to keep its sign. The search may show that, in another variable."""
-        for links, ending in sorted(self.open, key=lambda pair: self._complexity(pair[1].form))[:MOST_UNFINISHED]:
-            yield self._offer(links, ending)
 
     def _offer(self, links: list[Link], ending: Ending) -> Offer:
         marks = _marks(links, ending)

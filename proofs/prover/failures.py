@@ -54,7 +54,11 @@ def _cases(node: Node) -> Iterator[Node]:
     yield node
     for branch in node.branches if node.proof is None else ():
         for each in branch.nodes:
-            if each is not node and _restates(each, node) and set(node.goal.case.premises) <= set(each.goal.case.premises):
+            if (
+                each is not node
+                and _restates(each, node)
+                and set(node.goal.case.premises) <= set(each.goal.case.premises)
+            ):
                 yield from _cases(each)
 
 

@@ -154,9 +154,14 @@ class Case:
     def spelled_out(self, conditions: Iterable[Term]) -> list[Term]:
         """What the conditions say, with an absolute value also as each of the two things that it may be."""
         found = [part for condition in conditions for part in conjuncts(condition)]
-        for part, leaf in [(part, leaf) for part in found for leaf in leaves(part) if leaf.op == "abs"]:
-            found += filter(self.shows, (with_leaves(part, {leaf: side}) for side in (leaf.args[0], -leaf.args[0])))
-        return found
+        sides = [
+            with_leaves(part, {leaf: side})
+            for part in found
+            for leaf in leaves(part)
+            if leaf.op == "abs"
+            for side in (leaf.args[0], -leaf.args[0])
+        ]
+        return [*found, *filter(self.shows, sides)]
 
     def enclosures(self, atoms: Sequence[Term]) -> Iterator[list[Fact]]:
         """Numerical bounds on the atoms without variables, ever tighter. They enter a proof as open hypotheses."""

@@ -12,7 +12,7 @@ from proofs.kernel.terms import Refused, Term, as_term, function, node, substitu
 from proofs.prover.algebra.case import Case, Split
 from proofs.prover.algebra.congruence import linearly, propositionally
 from proofs.prover.algebra.facts import atoms_of
-from proofs.prover.algebra.rational_functions import Form, leaves
+from proofs.prover.algebra.rational_functions import Form
 from proofs.prover.analysis.differentiation import Differentiator
 from proofs.prover.chains import Chain
 from proofs.prover.goals import FORCED, HINTED, Context, Goal, Move, Offer, after
@@ -24,8 +24,6 @@ from proofs.prover.steps import Fact, Shown, relettered
 from proofs.tactics import Proof
 from proofs.tactics.limits import limit_at_least
 from proofs.tactics.rewriting import with_last
-
-GUESS_COST = 1.5  # of an offer that leaves the search a goal as hard as this one may be
 
 
 def differentiate(goal: Goal) -> Iterator[Offer]:
@@ -62,7 +60,9 @@ def _along(goal: Goal, x: Term) -> Iterator[Offer]:
     hint = Hint("differentiate", x)
     try:
         for offer in _throughout(goal, x):
-            yield replace(offer, cost=FORCED if hint in goal.hints and not offer.is_guess else offer.cost, hints=(hint,))
+            yield replace(
+                offer, cost=FORCED if hint in goal.hints and not offer.is_guess else offer.cost, hints=(hint,)
+            )
     except Split as split:
         if any(_is_on(goal.case, split.term, premise) for premise in goal.case.premises):
             raise Refused("that sign is a condition already, and no part of the range") from None
@@ -103,9 +103,7 @@ def _throughout(goal: Goal, x: Term) -> Iterator[Offer]:
         else:
             points = [*dict.fromkeys(chain.turning_points(_landmarks(context.case, formula, x)))]
             _split_where_sides_touch(context, formula, x, chain, points)
-            unfinished = (_with_ends(goal, x, chain, offer) for offer in chain.unfinished())
-            for offer in (*_at_optimum(goal, x, points), *unfinished):
-                yield replace(offer, cost=GUESS_COST, is_guess=True)
+            yield from _at_optimum(goal, x, points)
     except Split as split:
         raise Split(substitute(split.term, {y.name: x})) from None
 
@@ -125,7 +123,7 @@ def _at_optimum(goal: Goal, x: Term, points: Iterable[Term]) -> Iterator[Offer]:
         least = there.args[1] - there.args[0] <= right - left
         if goal.case.may_hold(least) and not goal.case.may_hold(eq(*there.args)):
             hinted = replace(goal, hints=(*goal.hints, Hint("differentiate", x)))
-            yield Offer([goal.needing(there), hinted.needing(least)], justify)
+            yield Offer([goal.needing(there), hinted.needing(least)], justify).as_guess()
 
 
 def _sign_first(goal: Goal, x: Term, chain: Chain, sign: Term) -> Offer:
@@ -173,7 +171,7 @@ def _with_ends(goal: Goal, x: Term, chain: Chain, inside: Offer) -> Offer:
             )
         return Shown(theorem or context.case.apply(at(x)), tuple(steps))
 
-    return Offer([*cases, *inside.subgoals], justify)
+    return replace(inside, subgoals=[*cases, *inside.subgoals], justify=justify)
 
 
 def _continuity(context: Context, formula: Term, x: Term, low: Term, high: Term) -> Theorem | None:
@@ -261,7 +259,8 @@ def _landmarks(case: Case, goal: Term, x: Term) -> Iterator[Term]:
     yield from (as_term(0), as_term(1), as_term(Fraction(1, 2)))
     others = [*map(variable, sorted(goal.free - {x.name}))]
     yield from others
-    for other in (*others, *(leaf for leaf in leaves(goal) if leaf.op == "log" and leaf.free and x.name not in leaf.free)):
+    logarithms = [atom for atom in atoms_of(goal) if atom.op == "log" and atom.free and x.name not in atom.free]
+    for other in (*others, *logarithms):
         yield from (-other, 1 - other, 1 / other, 2 * other, -2 * other)
     place = case.atoms.index(x)
     for atom in atoms_of(goal):

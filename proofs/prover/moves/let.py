@@ -9,7 +9,7 @@ from proofs.kernel.arithmetic import arith
 from proofs.kernel.language import all_of, eq, exp, implies, integer
 from proofs.kernel.logic import Theorem
 from proofs.kernel.terms import Refused, Term, as_term, substitute, variable
-from proofs.prover.algebra.case import Case
+from proofs.prover.algebra.case import Case, Split
 from proofs.prover.algebra.congruence import carried, propositionally, with_leaves
 from proofs.prover.algebra.distributions import LONGEST_CLOSED
 from proofs.prover.algebra.facts import atoms_of
@@ -44,7 +44,9 @@ def by_substituting(goal: Goal) -> Iterator[Offer]:
     if goal.formula.op not in ("lt", "le"):
         return
     atoms = [part for part in subterms(goal.formula) if part.free and part.op != "variable" and not is_arithmetic(part)]
-    terms = dict.fromkeys(term for atom in atoms for term in (atom, *atom.args) if term.sort == "R" and term.free and term.args)
+    terms = dict.fromkeys(
+        term for atom in atoms for term in (atom, *atom.args) if term.sort == "R" and term.free and term.args
+    )
     u, found = goal.case.fresh_letter(goal.formula), []
     for term in terms:
         values = {x.name: value for x, value in inverses(goal, term, u)[:1]}
@@ -52,7 +54,7 @@ def by_substituting(goal: Goal) -> Iterator[Offer]:
             found.append((_size(substitute(replace(goal.formula, {term: u}), values)), term))
     for size, term in sorted(found, key=lambda pair: pair[0])[:MOST_SUBSTITUTIONS]:
         if size < _size(goal.formula):
-            with suppress(Refused):
+            with suppress(Refused, Split):
                 yield changed(goal, term, u, cost=0.5)
 
 

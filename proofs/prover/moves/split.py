@@ -5,6 +5,7 @@ from functools import partial
 
 from proofs.kernel import logic
 from proofs.kernel.language import eq, implies, negation
+from proofs.kernel.logic import Theorem
 from proofs.kernel.terms import Refused, Term, node, variable
 from proofs.prover.algebra.case import Case
 from proofs.prover.algebra.congruence import propositionally
@@ -72,8 +73,8 @@ def _sufficient(formula: Term) -> list[Term]:
     return [opposite(denied)] if denied.op in ("lt", "le", "not") else []
 
 
-def by_cases(goal: Goal, premises: Sequence[Term]) -> Offer:
-    """One of the premises must hold, by logic and order alone."""
+def by_cases(goal: Goal, premises: Sequence[Term], *facts: Theorem) -> Offer:
+    """One of the premises must hold, by logic and order and these facts alone."""
     if not set(premises).isdisjoint(goal.case.premises):
         raise Refused("this is one of those cases already")
     impossible = {premise: theorem for premise in premises if (theorem := goal.case.shows(negation(premise)))}
@@ -85,13 +86,25 @@ def by_cases(goal: Goal, premises: Sequence[Term]) -> Offer:
         steps = [
             step for premise, shown in cases for step in (shown.under(CASE, premise) if cases[1:] else shown.steps)
         ]
-        return Shown(propositionally(goal.formula, theorems), tuple(steps))
+        return Shown(propositionally(goal.formula, [*theorems, *facts]), tuple(steps))
 
     return Offer([*map(goal.assuming, possible)], justify, CASE_COST, replace=True)
 
 
 def by_sign(goal: Goal, term: Term) -> Offer:
     return by_cases(goal, (term > 0, eq(term, 0), term < 0))
+
+
+def by_conditions(goal: Goal) -> Iterator[Offer]:
+    """A condition that leaves out a point, or that offers a choice, makes two ranges."""
+    case = goal.case
+    for premise in (premise for premise in case.premises if premise.free & goal.formula.free):
+        is_hole = premise.op == "not" and premise.args[0].op == "eq"
+        if is_hole or premise.op == "or":
+            sides = _sufficient(premise) if is_hole else premise.args
+            if not any(map(case.shows, sides)):
+                yield by_cases(goal, sides, case.require(premise))
+                return
 
 
 def by_few_values(goal: Goal) -> Iterator[Offer]:
@@ -139,4 +152,11 @@ def _moderate(bound: Term) -> Term:
     return high >= -FARTHEST_CUT if low.op == "number" and low.value < -FARTHEST_CUT else bound
 
 
-MOVES = [Move(by_logic, 0), Move(by_choice, 4), Move(both_ways, 6.5), Move(by_few_values, 11), Move(by_cutting, 15)]
+MOVES = [
+    Move(by_logic, 0),
+    Move(by_choice, 4),
+    Move(both_ways, 6.5),
+    Move(by_conditions, 6.8),
+    Move(by_few_values, 11),
+    Move(by_cutting, 15),
+]

@@ -15,8 +15,9 @@ from proofs.kernel import logic
 from proofs.kernel.language import implies, log, variables
 from proofs.kernel.logic import Theorem
 from proofs.kernel.terms import Refused, Term, as_term, node
-from proofs.prover.algebra.case import Case
+from proofs.prover.algebra.case import Case, Split
 from proofs.prover.algebra.congruence import given, linearly
+from proofs.prover.algebra.facts import atoms_of
 from proofs.prover.algebra.rational_functions import Form, fraction, product, total
 from proofs.prover.goals import Goal, Move, Offer, after
 from proofs.prover.moves.transform import in_logarithms
@@ -31,8 +32,11 @@ Gathered = dict[tuple[Fraction, ...], Form]  # for each product of the logarithm
 
 
 def by_tangents(goal: Goal) -> Iterator[Offer]:
-    if goal.formula.op in ("lt", "le"):
-        yield from after(in_logarithms, _offers, goal)
+    values = {atom for atom in atoms_of(goal.formula) if atom.free and atom.op != "pow"}
+    with suppress(Split):
+        for offer in after(in_logarithms, _offers, goal) if goal.formula.op in ("lt", "le") else ():
+            if not values or not values <= set(atoms_of(offer.subgoals[0].formula)):  # or it only undid the logarithms
+                yield offer
 
 
 def _offers(goal: Goal) -> Iterator[Offer]:
@@ -89,7 +93,9 @@ def _gathered(coefficients: Sequence[Form], weights: Sequence[Form]) -> Gathered
 
 def _argument(logarithms: Sequence[Term], powers: Sequence[Fraction], root: int) -> Term:
     pairs = [(each.args[0], power / root) for each, power in zip(logarithms, powers, strict=True)]
-    return product(1, [(base ** Fraction(1, p.denominator) if p.denominator > 1 else base, p.numerator) for base, p in pairs])
+    return product(
+        1, [(base ** Fraction(1, p.denominator) if p.denominator > 1 else base, p.numerator) for base, p in pairs]
+    )
 
 
 def _offer(goal: Goal, rest: Term, terms: Sequence[tuple[Term, Term]]) -> Offer:
@@ -106,7 +112,7 @@ def _offer(goal: Goal, rest: Term, terms: Sequence[tuple[Term, Term]]) -> Offer:
         steps = [Fact("Gather the logarithms", gathered), *(Fact("As log(u) >= 1 - 1/u", bound) for bound in bounds)]
         return Shown.by("So", theorem, [*steps, Fact("Add these up", added), *shown.steps])
 
-    return Offer([goal.needing(left_over)], justify, is_guess=True)
+    return Offer([goal.needing(left_over)], justify)
 
 
 def _above_tangent(case: Case, weight: Term, point: Term) -> Theorem:
@@ -117,4 +123,4 @@ def _above_tangent(case: Case, weight: Term, point: Term) -> Theorem:
     return given(given(scaled, [case.require(weight >= 0)]), [bound])
 
 
-MOVES = [Move(by_tangents, 7)]
+MOVES = [Move(by_tangents, 7, again=2)]

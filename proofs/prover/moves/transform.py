@@ -51,7 +51,9 @@ def by_logarithms(goal: Goal) -> Iterator[Offer]:
     order = case.use("log-order", u=formula.args[0], v=formula.args[1])
 
     def justify(shown: Shown) -> Shown:
-        return Shown.by("Those are the logarithms of the sides, so", propositionally(formula, [shown.theorem, order]), shown.steps)
+        return Shown.by(
+            "Those are the logarithms of the sides, so", propositionally(formula, [shown.theorem, order]), shown.steps
+        )
 
     yield Offer([goal.needing(formula.rebuilt(log))], justify)
 
