@@ -29,7 +29,7 @@ def without_equations(premises: Sequence[Term]) -> tuple[tuple[Term, ...], dict[
     for equation in (premise for premise in premises if premise.op == "eq"):
         for x in (x for x in map(variable, sorted(equation.free)) if integer(x) not in premises):
             with suppress(Refused):
-                value = solved(Atoms(), *equation.args, x)
+                value = solved(Atoms(), equation.args[0], equation.args[1], x)
                 others = [substitute(premise, {x.name: value}) for premise in premises if premise != equation]
                 rest, values = without_equations([other for other in others if not _is_trivial(other)])
                 return rest, {**values, x.name: substitute(value, values)}

@@ -9,7 +9,7 @@ from fractions import Fraction
 from itertools import product as choices
 from math import prod
 
-from flint import fmpq_mat
+from flint import fmpq, fmpq_mat
 
 from proofs.kernel import logic
 from proofs.kernel.language import implies, log, variables
@@ -83,7 +83,7 @@ def _gathered(coefficients: Sequence[Form], weights: Sequence[Form]) -> Gathered
     reduced, rank = fmpq_mat([[column.get(monomial, 0) for column in columns] for monomial in monomials]).rref()
     gathered: Gathered = {}
     for row in reduced.tolist()[:rank]:
-        pivot, powers = row.index(1), tuple(map(fraction, row[len(weights) :]))
+        pivot, powers = row.index(fmpq(1)), tuple(map(fraction, row[len(weights) :]))
         if pivot >= len(weights):
             raise Refused("the weights do not span the coefficients")
         if any(powers):
