@@ -14,6 +14,8 @@ def paper_tests(path: str | os.PathLike[str], **options: Any) -> Callable[..., N
     """One test for each entry, as in `test_paper = paper_tests("paper.toml")`. The options are those of `audit`."""
     import pytest
 
+    options = {"repairs": False, **options}  # a test wants only the verdict
+
     paper, rows = select([Path(path).absolute()]), dict[str, Row]()
 
     @pytest.mark.parametrize("entry", [entry.id for entry in paper.entries])

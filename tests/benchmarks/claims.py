@@ -69,7 +69,7 @@ def main():
         print("CoqInterval is left out: coqc is not on the path (Debian's coq and libcoq-interval)")
     with tempfile.TemporaryDirectory() as folder:
         for statement, conditions, claim, given, options in CLAIMS:
-            ours = wall_time([program, "claim", f"--given={conditions}", "--", statement], folder)
+            ours = wall_time([program, "claim", "--no-repairs", f"--given={conditions}", "--", statement], folder)
             row = f"| `{statement}` | {ours:.2f} s |"
             if has_coq:
                 source = SOURCE.format(given=given, claim=claim, options=f" with ({options})" if options else "")

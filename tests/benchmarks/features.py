@@ -113,7 +113,7 @@ def commands(draw):
     for line in lines:
         row(f"`verify {line}`", shell_time([program, *line.split()])[0])
     for verdict, (statement, given, integers) in (("proved", CLAIM), ("refuted", FALSE_CLAIM)):
-        claim = [program, "claim", statement, "--given", given, "--integers", integers]
+        claim = [program, "claim", "--no-repairs", statement, "--given", given, "--integers", integers]
         row(f"`verify claim`, {verdict}", shell_time(claim, 3)[0])
     for count in (10_000, 100_000):
         with Path("table.csv").open("w") as file:

@@ -123,7 +123,7 @@ def trial(random, claims=(), timeout=5):
     """The verdict on one claim, whether mpmath could look at it, and what is suspect about it, if anything."""
     try:
         claim = near_miss(random, claims) if claims else random_claim(random)
-        result = verify.claim(*claim, timeout=timeout)
+        result = verify.claim(*claim, timeout=timeout, repairs=False)
     except (ClaimError, InputError):
         return "refused", True, None
     agrees, point = check(random, result) if result.verdict != "undecided" else (True, None)

@@ -20,7 +20,9 @@ from verify.search.results import ClaimResult, Repair, Written
 from verify.workers.children import Worker
 
 
-def decide(entry: Entry, earlier: Mapping[str, Row], seconds: Fraction, seed: int, worker: Worker) -> Outcome:
+def decide(
+    entry: Entry, earlier: Mapping[str, Row], seconds: Fraction, seed: int, repairs: bool, worker: Worker
+) -> Outcome:
     assert entry.claim is not None
     lemmas = {name: earlier[name] for name in entry.lemmas}
     granted = {name: row.formal for name, row in lemmas.items() if row.formal and not row.has_fault}
@@ -38,7 +40,8 @@ def decide(entry: Entry, earlier: Mapping[str, Row], seconds: Fraction, seed: in
         rests_on = tuple(dict.fromkeys(root for name in assumes for root in unproved.get(name, ())))
         outcome = _proved(result, assumes, rests_on)
     elif result.witness is not None or result.undefined_at is not None:
-        outcome = _faulty(replace(result, repairs=_repairs(entry, result, seconds, worker)), assumes)
+        found = _repairs(entry, result, seconds, worker) if repairs and result.verdict == "refuted" else ()
+        outcome = _faulty(replace(result, repairs=found), assumes)
     else:
         remarks = [f"It cannot use {name}, which is at fault." for name in withheld]
         # The result's reason has said so already if the prover ran out of time.
@@ -51,10 +54,9 @@ def decide(entry: Entry, earlier: Mapping[str, Row], seconds: Fraction, seed: in
 
 def _repairs(entry: Entry, result: ClaimResult, seconds: Fraction, worker: Worker) -> tuple[Repair, ...]:
     found, allowed = [], repair_seconds(seconds)
-    if result.verdict == "refuted":
-        with suppress(TimeoutError, InputError):
-            for message in worker.run(repair_task(result, entry.theorems, float(allowed), entry.defined), allowed):
-                found.append(message)
+    with suppress(TimeoutError, InputError):
+        for message in worker.run(repair_task(result, entry.theorems, float(allowed), entry.defined), allowed):
+            found.append(message)
     return tuple(message for message in found if isinstance(message, Repair))
 
 

@@ -30,11 +30,13 @@ def audit(
     jobs: int | None = None,
     timeout: Number = DEFAULT_TIMEOUT,
     with_lemmas: bool = False,
+    repairs: bool = True,
     advance: Callable[[int], None] = lambda claims: None,
 ) -> Audit:
     """Judge a paper's file, or else the shipped papers. Further names narrow it to some claims and their lemmas.
 
     `with_lemmas` also brings back the proofs beneath each theorem cited, which a report would have to make again.
+    `repairs` of a refuted claim take some seconds to find; False leaves them out.
     """
     settings = Settings(digit_count(digits), count(seed, "seed"))
     jobs, seconds = job_count(jobs), time_limit(timeout)
@@ -49,7 +51,8 @@ def audit(
         while order.is_active():
             # A claim that names lemmas is likely to be slow, and would leave the other cores idle if it came last.
             for name in sorted(order.get_ready(), key=lambda name: not entries[name].theorems):
-                crew.add(name, _jobs(entries[name], rows, settings, entries[name].timeout or seconds, with_lemmas))
+                allowed = entries[name].timeout or seconds
+                crew.add(name, _jobs(entries[name], rows, settings, allowed, with_lemmas, repairs))
             name, outcomes = crew.next_done()
             rows[name] = _row(entries[name], [tables[name]] if name in tables else outcomes)
             order.done(name)
@@ -63,13 +66,13 @@ def _beside(entry: Entry) -> list[str]:
 
 
 def _jobs(
-    entry: Entry, earlier: Mapping[str, Row], settings: Settings, seconds: Fraction, with_lemmas: bool
+    entry: Entry, earlier: Mapping[str, Row], settings: Settings, seconds: Fraction, with_lemmas: bool, repairs: bool
 ) -> list[Job[Outcome]]:
     """One for each piece of its evidence, and then for each that stands beside it."""
     # What names its lemmas is slow and needs little else, so it goes with the work that shares nothing.
     jobs, is_apart = [], entry.assume or bool(entry.theorems)
     if entry.claim:
-        jobs.append(Job(partial(formulas.decide, entry, earlier, seconds, settings.seed), shares=not is_apart))
+        jobs.append(Job(partial(formulas.decide, entry, earlier, seconds, settings.seed, repairs), shares=not is_apart))
     if entry.value is not None:
         jobs.append(Job(partial(_outcome, partial(evidence.number, entry, settings), seconds), shares=False))
     for name in (*entry.evidence, *_beside(entry)):

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from verify.certified.errors import InputError
-from verify.cli.options import AsJson, Digits, Force, Jobs
+from verify.cli.options import AsJson, Digits, Force, Jobs, Repairs
 from verify.report.console import progress, show, show_json
 from verify.report.files import replacing
 
@@ -25,6 +25,7 @@ def command(
     seed: Annotated[int, typer.Option(metavar="S", help="The seed of the searches.")] = 0,
     timeout: Annotated[str, typer.Option(metavar="SECONDS", help="When to give up a proof, or a search.")] = "30",
     html: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a report as one web page.")] = None,
+    repairs: Repairs = True,
     force: Force = False,
     jobs: Jobs = None,
     as_json: AsJson = False,
@@ -65,7 +66,14 @@ def command(
     with replacing(html, force=force) if html else nullcontext() as page:
         with progress("Auditing", len(chosen.entries)) as advance:
             result = audit(
-                chosen, digits=digits, seed=seed, jobs=jobs, timeout=timeout, with_lemmas=bool(page), advance=advance
+                chosen,
+                digits=digits,
+                seed=seed,
+                jobs=jobs,
+                timeout=timeout,
+                with_lemmas=bool(page),
+                repairs=repairs,
+                advance=advance,
             )
         if page:
             from verify.report.audit_page import write_audit

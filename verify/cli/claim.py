@@ -13,7 +13,7 @@ from proofs.claims.vocabulary import USAGE
 from verify.certified.errors import InputError
 from verify.claims.certificates import coq_folder
 from verify.claims.deciding import verdict_and_repairs
-from verify.cli.options import AsJson, Coq, Force
+from verify.cli.options import AsJson, Coq, Force, Repairs
 from verify.report.claim import claim_json, claim_text, repair_text
 from verify.report.console import progress, show, show_json
 from verify.report.coq import check_folder, folder_json, show_folder, write_folder
@@ -39,7 +39,7 @@ def command(
     ] = None,
     latex: Annotated[bool, typer.Option("--latex", help="Print a LaTeX document, with the proof.")] = False,
     timeout: Annotated[str, typer.Option(metavar="SECONDS", help="When to give up.")] = str(DEFAULT_TIMEOUT),
-    repairs: Annotated[bool, typer.Option(help="Look for what is true instead of a refuted claim.")] = True,
+    repairs: Repairs = True,
     coq: Coq = None,
     force: Force = False,
     as_json: AsJson = False,

@@ -110,7 +110,7 @@ def test_one_line_makes_a_test_of_each_entry(paper, tmp_path):
 
 
 def test_the_remark_of_the_dlmf_fails_where_mpmath_says_so():
-    (found,) = audit(["dlmf", "8.17.22-second"]).rows
+    (found,) = audit(["dlmf", "8.17.22-second"], repairs=False).rows
     a, b, x = (mpmath.mpf(found.evidence[0].claim.witness[name]) for name in "abx")
     second = x**a * (1 - x) ** b / (a * mpmath.beta(a, b)) / (1 - (a + b) * x / (a + 1))
     assert second < mpmath.betainc(a, b, 0, x, regularized=True)
@@ -124,7 +124,7 @@ def test_each_formula_is_shown_as_it_was_read(paper):
         {"id": "plain", "statement": "p*p<p", "given": "0<p<1"},
         '[[number]]\nid = "third"\nvalue = "mean(s**2, s)"\nprinted = "0.333"\n',
     )
-    result = audit(path)
+    result = audit(path, repairs=False)
     assert [(each.verdict, each.read_as) for each in result.rows] == [
         ("refuted", "Integral(t**2, (t, 0, 1)) == Integral(t, (t, 0, 1))**2"),
         ("proved", "p*p < p, given 0 < p, p < 1"),
@@ -145,7 +145,7 @@ def test_hints_use_definitions_and_earlier_claims(paper):
         {"id": "step", "statement": "exp(2*t) + 8*t**3 != 5", "given": "t > 0", "hints": "use borrowed with x = 2*t"},
         {"id": "misled", "statement": "a*b*c > 0", "given": given, "hints": ["use wrong", "have gap(a) > 1"]},
     )
-    rows = {each.id: each for each in audit(path, jobs=1).rows}
+    rows = {each.id: each for each in audit(path, jobs=1, repairs=False).rows}
     assert [rows[name].verdict for name in ("three-logs", "step", "misled")] == ["proved", "conditional", "proved"]
     assert rows["step"].rests_on == ("borrowed",)
     assert "`have a - 1 - log(a) > 1` is false at a = " in rows["misled"].evidence[0].text

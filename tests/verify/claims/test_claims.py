@@ -24,7 +24,7 @@ BOTH_FINISHED = {PROVER: Finished(), REFUTER: Finished()}
 
 def test_sympy_input_is_refuted_with_an_exact_witness():
     x = sympy.Symbol("x")
-    result = verify.claim(x * (1 - x) < sympy.Rational(1, 4), given=[x > 0])
+    result = verify.claim(x * (1 - x) < sympy.Rational(1, 4), given=[x > 0], repairs=False)
     assert (result.verdict, result.witness) == ("refuted", {"x": "0.5"})
     assert not result
 
@@ -46,13 +46,13 @@ def test_it_works_from_a_thread_of_a_script_with_no_main_guard(tmp_path):
 def test_a_counterexample_must_hold_however_the_conditions_were_meant():
     with pytest.raises(verify.InputError, match="may bound both r and s"):
         verify.claim("r*s < 1", given="0 < r, s < 1")
-    refuted = verify.claim("r*s < 1/2", given="0 < r, s < 1")
+    refuted = verify.claim("r*s < 1/2", given="0 < r, s < 1", repairs=False)
     assert all(0 < Fraction(value) < 1 for value in refuted.witness.values())
 
 
 def test_a_failed_assertion_shows_the_counterexample():
     with pytest.raises(AssertionError, match="refuted at n = "):
-        assert verify.claim("beta_ppf(0.95, 1, n) < 2.995/n", given="n >= 1", integers="n")
+        assert verify.claim("beta_ppf(0.95, 1, n) < 2.995/n", given="n >= 1", integers="n", repairs=False)
 
 
 def test_an_unknown_theorem_is_bad_input():

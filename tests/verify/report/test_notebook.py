@@ -45,7 +45,7 @@ def test_a_theorem_has_its_statement_conditions_and_steps():
     [(("x**2 < 2", "0 < x < 1"), "Axioms"), (("x**2 < 1", "0 < x < 2"), "Counterexample: x = 1")],
 )
 def test_a_claims_answer_is_typeset(claim, words):
-    result = verify.claim(*claim)
+    result = verify.claim(*claim, repairs=False)
     tree = html.fromstring(page := result._repr_html_())
     assert tree.text_content().startswith(result.verdict.capitalize())
     assert words in tree.text_content()

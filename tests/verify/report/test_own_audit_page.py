@@ -68,7 +68,7 @@ def folder(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def audited(folder):
-    result = audit(folder / "paper.toml", jobs=1)
+    result = audit(folder / "paper.toml", jobs=1, repairs=False)
     write_audit(folder / "audit.html", result, with_figures=False)
     return result
 
