@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from decimal import MAX_PREC, Context, Decimal
 from fractions import Fraction
 from functools import partial
+from itertools import accumulate
 from typing import Literal, NamedTuple
 
 from proofs.claims import read
@@ -21,6 +22,7 @@ from verify.search.round_numbers import TEN, decade
 OTHER_SIGNS = {
     "<": ("<=", ">", ">="), "<=": (">=", "<"), ">": (">=", "<", "<="), ">=": ("<=", ">"), "==": ("<=", ">="),
 }  # fmt: skip
+ORDINALS = ("first", "second", "third", "fourth", "fifth")
 FARTHEST = 10  # a constant moves by at most this factor
 RANGE_DIGITS, WHOLE_RANGE_DIGITS = 2, 3  # of a new end, unless the old one had more
 RANGE_DECADES = 3  # how far a new end is sought, beyond both 1 and the counterexample
@@ -65,10 +67,11 @@ class Place(NamedTuple):
 def edits(draft: Draft, witness: Point) -> Iterator[Edit]:
     """The likeliest slips come first. A constant that is printed to several digits is likelier than a plain 2."""
     places = [Place(index, token) for index, text in enumerate(draft.texts) for token in tokens(Source("", text))]
-    for place in places:
-        for sign in OTHER_SIGNS.get(place.token.kind, ()) if not place.text else ():
-            change = f"with {sign} for {place.token.text}"
-            yield Edit("comparison", 1, partial(_only, _replaced(draft, [place], sign, change)))
+    own = [place for place in places if not place.text]
+    depths = accumulate((place.token.kind == "(") - (place.token.kind == ")") for place in own)
+    for _, place in sorted(zip(depths, own, strict=True), key=lambda pair: pair[0]):  # the outermost first
+        for sign in OTHER_SIGNS.get(place.token.kind, ()):
+            yield Edit("comparison", 1, partial(_only, _replaced(draft, [place], sign)))
     constants: dict[object, list[Place]] = {}
     for place in places:
         if place.token.kind == "number" and not (place.text and _end(draft.texts[place.text])):
@@ -94,8 +97,12 @@ def _units(numeral: Token) -> int:
     return int(Decimal((0, Decimal(numeral.text).as_tuple().digits, 0)))
 
 
-def _replaced(draft: Draft, places: list[Place], new: str, change: str) -> Draft:
-    texts = list(draft.texts)
+def _replaced(draft: Draft, places: list[Place], new: str) -> Draft:
+    texts, (index, first) = list(draft.texts), places[0]
+    alike = [token for token in tokens(Source("", texts[index])) if token.text == first.text]
+    rank = alike.index(first)
+    which = "" if len(alike) <= len(places) else f"the {ORDINALS[rank]} " if rank < len(ORDINALS) else "a later "
+    change = f"with {new} for {which}{first.text}{f' in {texts[index]}' if index else ''}"
     for index, token in reversed(places):
         old = texts[index]
         # A pasted sign is one character, though its token may be two.
@@ -111,7 +118,7 @@ def _moves(draft: Draft, places: list[Place]) -> Iterator[Edit]:
     def moved(sign: int, step: int) -> Draft:
         value = Decimal(units + sign * (step + 1)).scaleb(exponent, Context(MAX_PREC))
         new = f"{value:e}".replace("+", "") if "e" in numeral.text.lower() else f"{value:f}"
-        return _replaced(draft, places, new, f"with {new} for {numeral.text}")
+        return _replaced(draft, places, new)
 
     yield Edit("constant", units * (FARTHEST - 1), partial(moved, 1))
     yield Edit("constant", units - 1 - units // FARTHEST, partial(moved, -1))

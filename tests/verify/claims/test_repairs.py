@@ -29,16 +29,25 @@ def found(statement, given=(), integers=(), **witness):
         (found("d**2 > 2*d", ("d >= 1",), ("d",), d="1"), ("d**2 > 2*d", ("d >= 3",), "for d >= 3")),
         (found("1 + x < exp(x)", x="0"), ("1 + x <= exp(x)", (), "with <= for <")),
         (found("x**2 ≥ x", ("0 < x", "x < 1"), x="0.5"), ("x**2 <= x", ("0 < x", "x < 1"), "with <= for >=")),
-        (found("x*x < 2", ("abs(x) <= 1.45",), x="-1.45"), ("x*x < 2", ("abs(x) <= 1.41",), "with 1.41 for 1.45")),
+        (
+            found("x*x < 2", ("abs(x) <= 1.45",), x="-1.45"),
+            ("x*x < 2", ("abs(x) <= 1.41",), "with 1.41 for 1.45 in abs(x) <= 1.45"),
+        ),
         (
             found("x*x < 2", ("-1.450 <= x", "x < 1"), x="-1.45"),
             ("x*x < 2", ("x >= -1.414", "x < 1"), "for x >= -1.414"),
         ),
+        (found("(2*x)**2 == 2*x*x + x*x", x="1"), ("(2*x)**2 >= 2*x*x + x*x", (), "with >= for ==")),
         (found("pi < 3.1e0"), ("pi > 3.1e0", (), "with > for <")),
     ],
 )
 def test_the_least_change_comes_first(repairs, first):
     assert next(repairs) == Repair(*first)
+
+
+def test_a_change_says_which_of_several_it_means():
+    changes = {edit.draft(0).change: edit.draft(0).statement for edit in edits(Draft("2*x < 2", (), ()), {})}
+    assert changes["with 3 for the second 2"] == "2*x < 3"
 
 
 def test_a_change_that_only_survives_the_search_is_not_offered(monkeypatch):
