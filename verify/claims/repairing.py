@@ -19,20 +19,21 @@ from verify.search.results import Repair, Written
 from verify.search.statements import StatementProperty
 
 MOST_REPAIRS = 3
-# Shares of the time: for one proof, and for boxes before it. No search begins once the last share has gone.
-PROOF_SHARE, BOXES_SHARE, SEARCH_SHARE = 0.3, 0.05, 0.5
+# Shares of the time: for one proof, for boxes before it, and for all the work. The rest is for a step that overruns.
+PROOF_SHARE, BOXES_SHARE, WORK_SHARE = 0.3, 0.05, 0.55
 
 
 def repair_search(draft: Draft, witness: Written, using: Sequence[str], seconds: float) -> Iterator[Repair]:
     """At most one changes a comparison, and one a constant. This runs in a child, which is killed after `seconds`."""
     values = {name: approximate(read_expression(text), {}) for name, text in witness.items()}
     point = {name: value for name, value in values.items() if value is not None}
-    sizing, kinds = _Sizing(point, monotonic() + SEARCH_SHARE * seconds), list[str]()
+    deadline = monotonic() + WORK_SHARE * seconds
+    sizing, kinds = _Sizing(point, deadline), list[str]()
     for edit in edits(draft, point):
         if len(kinds) == MOST_REPAIRS or sizing.is_late:
             return
         edited = sizing.least(edit) if edit.kind == "range" or edit.kind not in kinds else None
-        if edited and _is_proved(edited.read(), using, seconds):
+        if edited and _is_proved(edited.read(), using, seconds, deadline):
             kinds.append(edit.kind)
             yield Repair(edited.statement, edited.given, edited.change)
 
@@ -90,13 +91,13 @@ class _Sizing:
         return has_held
 
 
-def _is_proved(statement: Statement, using: Sequence[str], seconds: float) -> bool:
+def _is_proved(statement: Statement, using: Sequence[str], seconds: float, deadline: float) -> bool:
     cells = 0 if endless_sides(statement) else MOST_CELLS
     if isinstance(by_boxes_alone(statement, cells, monotonic() + BOXES_SHARE * seconds), Certificate):
         return True
     from proofs.prover.index import listed
 
-    deadline = monotonic() + PROOF_SHARE * seconds
+    deadline = min(deadline, monotonic() + PROOF_SHARE * seconds)
     with suppress(InputError):
         for outcome in proposals(statement, list(map(listed, using)), ()):
             if not isinstance(outcome, Failure):

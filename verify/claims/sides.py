@@ -154,10 +154,12 @@ def refutations(statement: Statement, seed: int = 0) -> Iterator[Findings | Surv
     from verify.search.refuter import Refuter
 
     findings, has_looked, endless = Findings(), False, endless_sides(statement)
+    # With more than two endless sides a cell is dear, and seldom settled, while the descent waits.
+    cells = ENDLESS_CELLS // max(endless - 1, 1) ** 2 if endless else FIRST_CELLS
     for findings in Refuter(statement, theorems_for, seed=seed).run():
         yield findings
         if not (has_looked or findings.witness or findings.missing) and findings.examples >= EXAMPLES_BEFORE_BOXES:
-            has_looked, message = True, _from_boxes(statement, ENDLESS_CELLS if endless else FIRST_CELLS, findings)
+            has_looked, message = True, _from_boxes(statement, cells, findings)
             yield message
             if not isinstance(message, Surveyed):
                 return
