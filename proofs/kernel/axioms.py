@@ -12,6 +12,7 @@ from proofs.kernel.language import (
     beta_ppf,
     between,
     binomial,
+    branch_point,
     digamma,
     eq,
     eventually,
@@ -114,13 +115,15 @@ def polygamma_series(m: Term, a: Term) -> Term:
 
 @_axiom("From -1/e on, lambertw(x) is a w >= -1 with w exp(w) = x.")
 def lambertw_definition(x: Term) -> Term:
-    return implies(x >= -exp(-1), all_of(lambertw(x) >= -1, eq(lambertw(x) * exp(lambertw(x)), x)))
+    return implies(x >= branch_point(), all_of(lambertw(x) >= -1, eq(lambertw(x) * exp(lambertw(x)), x)))
 
 
 @_axiom("Above -1/e, lambertw has the derivative of an inverse function.")
 def lambertw_slope(a: Term) -> Term:
     x = fresh("x", a)
-    return implies(a > -exp(-1), has_derivative(function(x, lambertw(x)), a, exp(-lambertw(a)) / (1 + lambertw(a))))
+    return implies(
+        a > branch_point(), has_derivative(function(x, lambertw(x)), a, exp(-lambertw(a)) / (1 + lambertw(a)))
+    )
 
 
 @_axiom("binomial(n, k) is 0 when k or n - k is a negative integer.")

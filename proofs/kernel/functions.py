@@ -11,6 +11,7 @@ from proofs.kernel.language import (
     beta_density,
     beta_ppf,
     binomial,
+    branch_point,
     digamma,
     eq,
     exp,
@@ -131,7 +132,7 @@ def _polygamma_smooth(m: Term, x: Term) -> list[Term]:
 
 
 def _past_branch_point(x: Term) -> list[Term]:
-    return [x > -exp(-1)]
+    return [x > branch_point()]
 
 
 def _cases(*parts: Operand) -> Term:
@@ -150,7 +151,8 @@ def _t_pdf(x: Term, df: Term) -> Term:
 
 def _t_ppf(q: Term, df: Term) -> Term:
     def distance(tail: Term) -> Term:
-        return sqrt(df / beta_ppf(2 * tail, df / 2, HALF) - df)
+        share = beta_ppf(2 * tail, df / 2, HALF)
+        return sqrt(df * (1 - share) / share)
 
     return _cases(q < HALF, -distance(q), q > HALF, distance(1 - q), 0)
 
@@ -217,7 +219,8 @@ _PRIMITIVES = (
         continuous=Law(_polygamma_smooth, "polygamma-definition"),
     ),
     Function(
-        "lambertw", "lambertw(x)", lambda x: [x >= -exp(-1)], slope=lambda x: exp(-lambertw(x)) / (1 + lambertw(x)),
+        "lambertw", "lambertw(x)", lambda x: [x >= branch_point()],
+        slope=lambda x: exp(-lambertw(x)) / (1 + lambertw(x)),
         smooth=Law(_past_branch_point, "lambertw-slope"), continuous=Law(_past_branch_point, "lambertw-slope"),
     ),
     Function("floor", "floor(x)", _anywhere),

@@ -27,6 +27,11 @@ def variables(names: str) -> tuple[Term, ...]:
     return tuple(map(variable, names.split()))
 
 
+def branch_point() -> Term:
+    """-1/e, from which on Lambert's W is real."""
+    return -(1 / exp(1))
+
+
 def gamma_cdf(point: Operand, shape: Operand, rate: Operand = 1) -> Term:
     return node("gamma_cdf", point, shape, rate)
 

@@ -1,7 +1,7 @@
 """Lambert's W, and the binomial and Poisson quantiles: their ranges, what they invert, and their order."""
 
 from proofs.kernel import axioms
-from proofs.kernel.language import all_of, eq, exp, floor, iff, implies, integer, lambertw, variables
+from proofs.kernel.language import all_of, branch_point, eq, exp, floor, iff, implies, integer, lambertw, variables
 from proofs.kernel.terms import Term, function, node
 from proofs.letters import HALF, in_unit_interval, m, n, p, q, t, u, v, x
 from proofs.registry import Witness, theorem
@@ -9,7 +9,6 @@ from proofs.tactics import Proof, Theorem
 from proofs.tactics.analysis import compare
 
 q1, q2, n1, n2, p1, p2, m1, m2 = variables("q1 q2 n1 n2 p1 p2 m1 m2")
-BRANCH_POINT = -exp(-1)
 WITNESS: Witness = dict.fromkeys(("q", "q1", "q2", "p", "p1", "p2"), HALF) | dict.fromkeys(
     ("n", "n1", "n2", "m", "m1", "m2", "t", "x", "u", "v"), 1
 )
@@ -19,7 +18,7 @@ WITNESS: Witness = dict.fromkeys(("q", "q1", "q2", "p", "p1", "p2"), HALF) | dic
     "lambertw-inverse",
     "lambertw undoes w*exp(w)",
     all_of(eq(lambertw(x) * exp(lambertw(x)), x), lambertw(x) >= -1, lambertw(x) <= x, iff(lambertw(x) > 0, x > 0)),
-    given=[x >= BRANCH_POINT],
+    given=[x >= branch_point()],
     witness=WITNESS,
 )
 def lambertw_inverse(proof: Proof) -> Theorem:
@@ -36,7 +35,7 @@ def _product_rises(proof: Proof, low: Term, high: Term) -> Theorem:
     "lambertw-unique",
     "t is below lambertw(x) just if t*exp(t) is below x",
     all_of(iff(eq(t * exp(t), x), eq(t, lambertw(x))), iff(t * exp(t) < x, t < lambertw(x))),
-    given=[x >= BRANCH_POINT, t >= -1],
+    given=[x >= branch_point(), t >= -1],
     witness=WITNESS,
 )
 def lambertw_unique(proof: Proof) -> Theorem:
@@ -49,7 +48,7 @@ def lambertw_unique(proof: Proof) -> Theorem:
     "lambertw-order",
     "lambertw rises",
     all_of(iff(u < v, lambertw(u) < lambertw(v)), iff(v < u, lambertw(v) < lambertw(u))),
-    given=[u >= BRANCH_POINT, v >= BRANCH_POINT],
+    given=[u >= branch_point(), v >= branch_point()],
     witness=WITNESS,
 )
 def lambertw_order(proof: Proof) -> Theorem:

@@ -144,8 +144,8 @@ class Expansion:
                 if going < 0:
                     return polygamma(m, x + 1) + scale / x ** (order + 1)
                 return scale / x**order * (Fraction(1, order) + 1 / (2 * x) + SHARE * (order + 1) / (12 * x**2))
-            case "lambertw", (x,) if self._trend(x) > 0:
-                return log(x) - SHARE * log(log(x))
+            case "lambertw", (x,) if self._trend(x) > 0 and self._holds(x > 3):
+                return log(x) - SHARE * sqrt(log(x))
             case "lambertw", (x,) if self._trend(x) < 0:
                 return x * exp(-x * exp(-SHARE * x))
             case "gamma_cdf", (x, a, rate) if self.name not in a.free and (going := self._trend(u := x * rate)):

@@ -15,7 +15,7 @@ from typing import NamedTuple, Protocol
 from proofs.kernel.calculus import derivative, split_conditions
 from proofs.kernel.definedness import defined_around, domain
 from proofs.kernel.functions import DEFINITIONS
-from proofs.kernel.language import all_of, exp, gamma_cdf, gamma_ppf, log
+from proofs.kernel.language import all_of, eq, exp, gamma_cdf, gamma_ppf, log, where
 from proofs.kernel.terms import Refused, Term, as_term, fresh, node
 from verify.certified.errors import Undecided
 from verify.certified.precision import bounds
@@ -24,7 +24,7 @@ from verify.evaluate.counts import QUANTILES
 from verify.evaluate.enclosures import Enclosure
 from verify.evaluate.ranges import ONE, ZERO, Range, down, up
 from verify.evaluate.rulings import Point, Truth
-from verify.evaluate.slopes import CENTRAL, LOG_GAMMA, PRIMITIVES, Primitive, count_quantile, whole_power
+from verify.evaluate.slopes import CENTRAL, LOG_GAMMA, PRIMITIVES, Primitive, count_quantile, own_logarithm, whole_power
 
 MOST_TERMS = 2_000  # of a sum or a product
 STRIPS = 8  # of an integral. They bound its slope, so the error still falls with the width of the cell.
@@ -93,6 +93,18 @@ def through_logarithms(product: Term) -> Term | None:
         return None
     exponent = reduce(lambda total, part: total + part[0] if part[1] > 0 else total - part[0], logarithms, as_term(0))
     return reduce(lambda total, part: total * part[0] if part[1] > 0 else total / part[0], others, exp(exponent))
+
+
+@lru_cache(maxsize=16_384)
+def _as_own_logarithm(term: Term) -> tuple[Term, Term, bool] | None:
+    """x and y, if the term is x*log(x/y) or x*log(x); and whether it gives 0 where x is 0."""
+    product = term.args[2] if term.op == "where" else term
+    if product.op != "mul" or product.args[1].op != "log":
+        return None
+    x, (ratio,) = product.args[0], product.args[1].args
+    top, y = ratio.args if ratio.op == "div" and ratio != x else (ratio, as_term(1))
+    is_guarded = term == where(eq(x, 0), 0, product)
+    return (x, y, is_guarded) if top == x and (is_guarded or term is product) else None
 
 
 @lru_cache(maxsize=16_384)
@@ -228,6 +240,8 @@ class Survey:
             return Gradient(value, value, {})
         if term.op == "variable":
             return Gradient(self._ranges[term.name], Range.of(self.middle[term.name]), {term.name: ONE})
+        if (values := self._vanishing_product(term)) is not None:
+            return self._rough(term, values)
         if term.op == "where":
             return self._branch(term)
         if term.op in ("mul", "div") and (joined := through_logarithms(term)) is not None:
@@ -263,6 +277,17 @@ class Survey:
         if is_rough:
             return self._rough(term, primitive.value(*(arg.range for arg in args)))
         return _chain(primitive, args)
+
+    def _vanishing_product(self, term: Term) -> Range | None:
+        """Of x log(x/y), where x comes down to 0. Its factors, taken apart, would give no bound."""
+        if (found := _as_own_logarithm(term)) is None:
+            return None
+        x, y, is_guarded = found
+        size = self.range(x)
+        is_vanishing = size.low.is_zero() and size.high > 0 and (is_guarded or size.positive)
+        if not (is_vanishing and (divisor := self.range(y)).positive):
+            return None
+        return own_logarithm(size).minus(size.times(divisor.log()))
 
     def _primitive(self, term: Term, args: Sequence[Gradient]) -> Primitive:
         if term.op == "pow" and (exponent := self._whole(term.args[1])) is not None:

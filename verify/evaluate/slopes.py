@@ -67,6 +67,12 @@ def _lambertw_partial(place: int, w: Range, x: Range) -> Range:
     return w.negated().exp().times(w.plus(ONE).above_zero().reciprocal())
 
 
+def own_logarithm(x: Range) -> Range:
+    """Of x log x, for x from 0 up. It falls from 0 to -1/e, which it reaches beyond 1/3, and then rises."""
+    at_end = Range(x.high, x.high).times(Range(x.high, x.high).log()) if 0 < x.high < ABOVE_ALL else NONNEGATIVE
+    return at_end.hull(ZERO if 3 * x.high < 1 else Range.of(arb(-1).exp()).negated().hull(ZERO))
+
+
 def count_quantile(op: str, *args: Range) -> Range:
     """A corner that cannot be computed leaves the plain bound."""
     ends = list(NONNEGATIVE[:2])
@@ -109,7 +115,8 @@ def _by_corners(op: str, *args: Range) -> Range:
         except Undecided:
             continue
         ends[side] = min(ends[1], found) if side else max(ends[0], found)
-    return Range(ends[0], ends[1])
+    # A quantile lies strictly inside the support.
+    return Range(ends[0], ends[1], op.endswith("ppf") and ends[0].is_zero(), op == "beta_ppf" and bool(ends[1] == 1))
 
 
 def _log_density(is_beta: bool, t: Range, a: Range, b: Range) -> Range:

@@ -120,7 +120,7 @@ Definition f_pdf (x d1 d2 : R) : R :=
   If x < 0 then 0 else beta_pdf (d1 * x / (d1 * x + d2)) (d1 / 2) (d2 / 2) * d1 * d2 / (d1 * x + d2) ** 2.
 
 Definition t_ppf (q df : R) : R :=
-  let distance tail := sqrt (df / beta_ppf (2 * tail) (df / 2) (1 / 2) - df) in
+  let distance tail := let share := beta_ppf (2 * tail) (df / 2) (1 / 2) in sqrt (df * (1 - share) / share) in
   If q < 1 / 2 then - distance q else If 1 / 2 < q then distance (1 - q) else 0.
 Definition f_ppf (q d1 d2 : R) : R := d2 / d1 * (1 / (1 - beta_ppf q (d1 / 2) (d2 / 2)) - 1).
 

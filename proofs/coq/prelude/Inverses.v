@@ -19,9 +19,12 @@ Proof.
   assert (0 < (1 + c) * exp c * (v - u)) by (repeat apply positive_mul; try apply exp_pos; lra). lra.
 Qed.
 
-Lemma law_lambertw_definition x : - exp (-1) <= x -> -1 <= lambertw x /\ lambertw x * exp (lambertw x) = x.
+Lemma branch_point : - (1 / exp 1) = -1 * exp (-1).
+Proof. change (exp (-1)) with (exp (Ropp 1)). rewrite exp_Ropp. lra. Qed.
+
+Lemma law_lambertw_definition x : - (1 / exp 1) <= x -> -1 <= lambertw x /\ lambertw x * exp (lambertw x) = x.
 Proof.
-  intros [H | H]; [| apply (the_holds (fun w => -1 <= w /\ w * exp w = x) (-1)); lra].
+  rewrite branch_point. intros [H | H]; [| apply (the_holds (fun w => -1 <= w /\ w * exp w = x) (-1)); lra].
   pose proof (Rabs_pos x). pose proof (Rle_abs x). pose proof (exp_ineq1_le (Rabs x + 1)).
   destruct (law_intermediate_value (fun w => w * exp w) (-1) (Rabs x + 1) x) as (w & Hw); try nra.
   - intros. apply continuous_at_iff. exact (derivative_continuous (product_slope _)).
@@ -31,15 +34,15 @@ Qed.
 Lemma lambertw_between u v y : -1 <= u <= v -> u * exp u < y < v * exp v -> u < lambertw y < v /\ lambertw y * exp (lambertw y) = y.
 Proof.
   intros Huv Hy. destruct (law_lambertw_definition y) as [H E].
-  { destruct (proj1 Huv) as [Hu | <-]; [generalize (product_rises (-1) u) |]; lra. }
+  { rewrite branch_point. destruct (proj1 Huv) as [Hu | <-]; [generalize (product_rises (-1) u) |]; lra. }
   generalize (product_rises (lambertw y) u) (product_rises v (lambertw y)). set (w := lambertw y) in *. intros.
   destruct (Req_dec w u); [subst u | destruct (Req_dec w v); [subst v |]]; lra.
 Qed.
 
 (* A difference quotient of W is the reciprocal of the slope of w * exp w somewhere near. *)
-Lemma law_lambertw_slope a : - exp (-1) < a -> has_derivative (fun x => lambertw x) a (exp (- lambertw a) / (1 + lambertw a)).
+Lemma law_lambertw_slope a : - (1 / exp 1) < a -> has_derivative (fun x => lambertw x) a (exp (- lambertw a) / (1 + lambertw a)).
 Proof.
-  intros Ha. destruct (law_lambertw_definition a ltac:(lra)) as [[Hw | Hw] E]; [| rewrite <- Hw in E; lra].
+  intros Ha. destruct (law_lambertw_definition a ltac:(lra)) as [[Hw | Hw] E]; [| rewrite branch_point in Ha; rewrite <- Hw in E; lra].
   set (w := lambertw a) in *. apply is_derive_Reals. intros e He.
   assert (smooth : continuous (fun c => exp (- c) / (1 + c)) w).
   { apply (ex_derive_continuous (fun c => exp (- c) / (1 + c))). auto_derive. lra. }
@@ -56,10 +59,10 @@ Proof.
   pose proof (exp_pos c). clearbody v w. rewrite exp_Ropp, Eh. field. repeat split; try lra. intros Z. rewrite Z in Eh. lra.
 Qed.
 
-Lemma derivative_lambertw {u x du} : has_derivative u x du -> - exp (-1) < u x ->
+Lemma derivative_lambertw {u x du} : has_derivative u x du -> - (1 / exp 1) < u x ->
   has_derivative (fun y => lambertw (u y)) x (exp (- lambertw (u x)) / (1 + lambertw (u x)) * du).
 Proof. intros H Hu. now apply (derivative_through H), law_lambertw_slope. Qed.
-Lemma tends_lambertw_R {u A} {l : R} : tends u A l -> - exp (-1) < l -> tends (fun x => lambertw (u x)) A (lambertw l).
+Lemma tends_lambertw_R {u A} {l : R} : tends u A l -> - (1 / exp 1) < l -> tends (fun x => lambertw (u x)) A (lambertw l).
 Proof. intros H Hl. exact (tends_through H (derivative_continuous (law_lambertw_slope l Hl))). Qed.
 
 (* If partial sums reach a positive level at all, there is a first that does. *)

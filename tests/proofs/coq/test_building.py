@@ -10,10 +10,10 @@ from proofs.claims import parse
 from proofs.coq.export import claim_folder, coq_name, theorems_folder
 from proofs.kernel import algebra, arithmetic, logic
 from proofs.kernel.calculus import derivative
-from proofs.kernel.functions import FUNCTIONS
+from proofs.kernel.functions import DEFINITIONS, FUNCTIONS
 from proofs.kernel.gate import Accepted, Statement
-from proofs.kernel.language import exp, variables
-from proofs.kernel.terms import function
+from proofs.kernel.language import all_of, eq, exp, variables
+from proofs.kernel.terms import SIGNATURES, function, node
 from tests.proofs.coq.building import assumptions, build, files_of, foreign, missing
 from verify.claims.proving import by_prover
 from verify.cli.main import main
@@ -148,6 +148,15 @@ def test_what_a_broken_rule_proves_is_refused(broken, monkeypatch, place):
     assert_refused(folder.files, place)
 
 
+def test_each_definition_is_the_preludes(monkeypatch, place):
+    monkeypatch.setattr("proofs.coq.export.definedness", lambda _: [])
+    terms = (node(op, *variables("a b c d")[: len(SIGNATURES[op][0])]) for op in DEFINITIONS if op != "indicator")
+    each = [arithmetic.arith(eq(term, DEFINITIONS[term.op](*term.args))) for term in terms]
+    folder = exported(arithmetic.arith(all_of(*(theorem.conclusion for theorem in each)), *each))
+    assert folder.premises == ()
+    assert_accepted(folder.files, place)
+
+
 @pytest.mark.parametrize(
     ("claim", "given", "integers", "premises"),
     [
@@ -159,6 +168,12 @@ def test_what_a_broken_rule_proves_is_refused(broken, monkeypatch, place):
         ("poisson_sf(k, m) == gamma_cdf(m, k + 1)", "m > 0, k >= 0", "k", 0),
         ("binom_cdf(k, n, p) == 1 - beta_cdf(p, k + 1, n - k)", "0 <= p <= 1, 0 <= k < n", "k, n", 0),
         ("diff(log(x) + factorial(x), x) > diff(factorial(x), x)", "x > 0", "", 0),
+        ("diff(digamma(2*x), x, 2) == 4*polygamma(2, 2*x) and polygamma(1, x) > 1/x", "x > 0", "", 0),
+        ("Limit(polygamma(2, y) + lambertw(y), y, x) == polygamma(2, x) + lambertw(x)", "x > 0", "", 0),
+        ("diff(lambertw(x), x) > 0 and lambertw(x)*exp(lambertw(x)) == x", "x > 0", "", 0),
+        ("P(X <= binom_ppf(q, n, p)) >= q", "X ~ Binomial(n, p), n >= 0, 0 <= p <= 1, 0 < q < 1", "n", 0),
+        ("poisson_ppf(q, m) >= 0", "m >= 0, 0 < q < 1", "", 0),
+        ("kl(q, 1/2) == log(2) - entropy(q)", "0 <= q <= 1", "", 0),
         ("floor(n/2) + ceil(n/2) == n", "", "n", 0),
     ],
 )

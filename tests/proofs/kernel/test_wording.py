@@ -191,8 +191,8 @@ AXIOMS = [
         "n in Z => 1 <= n => 0 < a => polygamma(n, a + 1) == polygamma(n, a) + (-1)**n*gamma(n + 1)/a**(n + 1) "
         "and (polygamma(n, x) -> 0 as x -> oo)",
     ),
-    ("lambertw-definition", [x], "-exp(-1) <= x => -1 <= lambertw(x) and lambertw(x)*exp(lambertw(x)) == x"),
-    ("lambertw-slope", [a], "-exp(-1) < a => d/dx (lambertw(x)) at x = a == exp(-lambertw(a))/(1 + lambertw(a))"),
+    ("lambertw-definition", [x], "-(1/exp(1)) <= x => -1 <= lambertw(x) and lambertw(x)*exp(lambertw(x)) == x"),
+    ("lambertw-slope", [a], "-(1/exp(1)) < a => d/dx (lambertw(x)) at x = a == exp(-lambertw(a))/(1 + lambertw(a))"),
     (
         "binom-ppf-definition",
         [c, n, a, t],

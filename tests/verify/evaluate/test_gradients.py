@@ -50,7 +50,7 @@ TEXTS = [
     *("t_ppf(q, a)", "f_ppf(q, a, b)", "binom_ppf(q, n, p)", "poisson_ppf(q, a)", "nbinom_ppf(q, a, 1 - p/2)"),
     *("hypergeom_ppf(q, n + 9, n, 4)", "nbinom_pmf(2, a, q)", "nbinom_cdf(k, a, q)", "nbinom_sf(k, a, q)"),
     "beta_sf(q, 2, 3) + gamma_sf(b, 2) + norm_sf(z) + chi2_sf(b, 3) + t_sf(z, 4) + f_sf(b, 2, 3)",
-    *("sinh(z)", "cosh(z)", "tanh(z)", "log2(u)", "xlogy(p, u)", "kl(p, q)", "entropy(p)"),
+    *("sinh(z)", "cosh(z)", "tanh(z)", "log2(u)", "xlogy(p, u)", "xlogy(u, u)", "u*log(u/a)", "kl(p, q)", "entropy(p)"),
     *("hypergeom_pmf(k, 9, n, 4)", "x*hypergeom_cdf(2, 9, 5, 4)", "hypergeom_sf(1, 9, 4, n)"),
     *("Sum(x**j/j, (j, 1, 4))", "Sum(z*j - q, (j, k, n))", "Product(z + j, (j, k - 1, floor(a)))",
       "Product(x - j*y, (j, 0, 2))", "diff(a**b*log(a), a)"),
