@@ -29,11 +29,12 @@ if __name__ == "__main__":
     parser.add_argument("--methods", nargs="+", default=["cdf", "ppf"])
     options = parser.parse_args()
     warnings.simplefilter("ignore")
-    print(f"scipy {scipy.__version__}\n| Call | scipy | Nearest double | ulps |\n|---|---|---|---|")
+    print(f"scipy {scipy.__version__}\n| Call | scipy | Nearest double | ulps | Kind |\n|---|---|---|---|---|")
     for name, (point, parameters) in RANGES.items():
         for method in options.methods:
             theirs, ours = (getattr(getattr(module, name), method) for module in (scipy.stats, stats))
             first = {"q": (1e-15, 1 - 1e-15)} if method in ("ppf", "isf") else point
             found = stats.worst_case(theirs, ours, examples=options.examples, seed=options.seed, **first, **parameters)
-            call = f"{name}.{method}({', '.join(map(repr, found.arguments.values()))})"
-            print(f"| `{call}` | {found.got!r} | {found.expected!r} | {found.ulps:.2g} |", flush=True)
+            for miss in found.failures:
+                call = f"{name}.{method}({', '.join(map(repr, miss.arguments.values()))})"
+                print(f"| `{call}` | {miss.got!r} | {miss.expected!r} | {miss.ulps:.2g} | {miss.kind} |", flush=True)

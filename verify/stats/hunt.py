@@ -7,8 +7,9 @@ import operator
 import struct
 import sys
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 from fractions import Fraction
+from itertools import chain
 from typing import Any
 
 import hypothesis
@@ -28,18 +29,41 @@ MOST_ULPS = 2.0**64
 
 
 @dataclass(frozen=True)
-class WorstCase:
+class Failure:
     """`ulps` counts the doubles from `expected` to `got`. It is infinite where the function gave NaN or failed.
 
-    Where the function gives several numbers, these are of the worst, and `part` is its index.
+    Where the function gives several numbers, such as the ends of an interval, `part` is the index of this one.
     """
 
     arguments: dict[str, Any]
     got: float
     expected: float
     ulps: float
+    part: int | None = field(default=None, kw_only=True)
+
+    @property
+    def kind(self) -> str:
+        """A miss at either end of the doubles' range is of very many ulps, so it is ranked apart from the rest."""
+        if math.isnan(self.got):
+            return "nan"
+        if math.isinf(self.got) or math.isinf(self.expected):
+            return "overflow"
+        if abs(self.expected) < sys.float_info.min:
+            return "underflow"
+        return "zero" if abs(self.got) < sys.float_info.min else "ordinary"
+
+
+@dataclass(frozen=True)
+class WorstCase(Failure):
+    """The worst of `examples` comparisons. `failures` has the worst of each kind in each part, the greatest first.
+
+    `skipped` counts the points outside the reference's domain, and `first_skipped` says what it did at the first.
+    """
+
     examples: int
-    part: int | None = None
+    skipped: int = 0
+    first_skipped: str | None = None
+    failures: tuple[Failure, ...] = ()
 
 
 def worst_case(
@@ -54,46 +78,76 @@ def worst_case(
     """The worst that Hypothesis finds in so many examples. It is no bound: a longer hunt may find worse.
 
     Each range is a pair of reals, a `range` of whole numbers, one fixed number, or a Hypothesis strategy. A function
-    gets its arguments by name if it has those names, and otherwise in the order given.
+    gets its arguments by name if it has those names, and otherwise in the order given. A point at which the reference
+    gives NaN or raises a ValueError is outside the domain: it is skipped, and counted.
     """
     if not ranges or not inputs.count(examples, "examples"):
         raise InputError("there is nothing to try: give each argument's range, as in x=(0, 1), and 1 or more examples")
     strategies = [_strategy(name, given) for name, given in ranges.items()]
     under_test, oracle = _caller(function, "function", list(ranges)), _caller(reference, "reference", list(ranges))
-    trials: dict[tuple[Any, ...], WorstCase] = {}
-    failures: list[Exception] = []
+    compared: dict[tuple[Any, ...], list[Failure]] = {}
+    skipped: dict[tuple[Any, ...], str] = {}
+    mistakes: list[Exception] = []
+
+    def compare(values: tuple[Any, ...], arguments: dict[str, Any]) -> None:
+        try:
+            answer = oracle(values)
+        except ValueError as refusal:
+            skipped[values] = f"at {arguments} the reference raised {refusal!r}"
+            return
+        expected = _doubles(answer, "reference")
+        if all(map(math.isnan, expected)):
+            skipped[values] = f"at {arguments} the reference gave NaN"
+            return
+        compared[values] = _parts(arguments, _attempt(under_test, values, len(expected)), expected)
+        for miss in compared[values]:
+            hypothesis.target(math.log1p(min(miss.ulps, MOST_ULPS)), label=f"{miss.kind} {miss.part}")
 
     def has_ended(drawn: list[tuple[Any, ...]]) -> bool:
         [values] = drawn
-        if values not in trials and not failures:
+        if values not in compared and values not in skipped and not mistakes:
+            arguments = dict(zip(ranges, values, strict=True))
             try:
-                expected = _doubles(oracle(values), "reference")
-                if all(map(math.isnan, expected)):
-                    return False
-                got = _attempt(under_test, values, len(expected))
+                compare(values, arguments)
             except Exception as error:
-                error.add_note(f"at {dict(zip(ranges, values, strict=True))}")
-                failures.append(error)
-                return True
-            trials[values] = _worst_part(dict(zip(ranges, values, strict=True)), got, expected)
-            hypothesis.target(math.log1p(min(trials[values].ulps, MOST_ULPS)))
-        return bool(failures)
+                error.add_note(f"at {arguments}")
+                mistakes.append(error)
+        return bool(mistakes)
 
     # Outside a unique list, most examples would be the last one again with one choice copied over another.
     find(st.lists(st.tuples(*strategies), min_size=1, max_size=1, unique_by=id), has_ended, str(seed), int(examples))
-    if failures:
-        raise failures[0]
-    if not trials:
-        raise InputError("nothing was compared: the reference gave NaN at every example, so check the ranges")
-    return replace(max(trials.values(), key=lambda trial: trial.ulps), examples=len(trials))
+    if mistakes:
+        raise mistakes[0]
+    return _summary(list(compared.values()), list(skipped.values()))
 
 
-def _worst_part(arguments: dict[str, Any], got: list[float], expected: list[float]) -> WorstCase:
+def _summary(compared: list[list[Failure]], skipped: list[str]) -> WorstCase:
+    first_skipped = next(iter(skipped), None)
+    if not compared:
+        raise InputError(f"nothing was compared, so check the ranges: {first_skipped or 'no example could be drawn'}")
+    ranked = sorted(chain.from_iterable(compared), key=lambda miss: miss.ulps, reverse=True)
+    worst_of_each: dict[tuple[str, int | None], Failure] = {}
+    for miss in ranked:
+        if miss.ulps:
+            worst_of_each.setdefault((miss.kind, miss.part), miss)
+    return WorstCase(
+        **vars(ranked[0]),
+        examples=len(compared),
+        skipped=len(skipped),
+        first_skipped=first_skipped,
+        failures=tuple(worst_of_each.values()),
+    )
+
+
+def _parts(arguments: dict[str, Any], got: list[float], expected: list[float]) -> list[Failure]:
     def ulps(part: int) -> float:
         return math.inf if math.isnan(got[part]) else abs(_rank(got[part]) - _rank(expected[part]))
 
-    part = max((part for part, value in enumerate(expected) if not math.isnan(value)), key=ulps)
-    return WorstCase(arguments, got[part], expected[part], ulps(part), 1, part if len(expected) > 1 else None)
+    return [
+        Failure(arguments, got[part], truth, ulps(part), part=part if len(expected) > 1 else None)
+        for part, truth in enumerate(expected)
+        if not math.isnan(truth)
+    ]
 
 
 def _doubles(result: Any, role: str) -> list[float]:

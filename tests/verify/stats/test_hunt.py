@@ -7,7 +7,7 @@ import sys
 import pytest
 from hypothesis import strategies as st
 
-from verify import InputError, stats
+from verify import Binomial, InputError, Undecided, stats
 
 
 def nudged(x, ulps):
@@ -102,3 +102,56 @@ def test_of_several_numbers_the_worst_is_named():
 def test_results_that_cannot_be_compared_are_bad_input(function, message):
     with pytest.raises(InputError, match=message):
         stats.worst_case(function, identity, x=(1, 2))
+
+
+def test_points_outside_the_domain_are_counted_and_never_given_to_the_function():
+    def exact(x, n):
+        return Binomial(x, n).exact()
+
+    def theirs(x, n):
+        assert x <= n
+        return exact(x, n)
+
+    found = stats.worst_case(theirs, exact, x=range(4), n=range(1, 3), examples=200)
+    assert (found.examples, found.skipped, found.ulps, found.failures) == (5, 3, 0, ())
+    assert "more than the" in found.first_skipped
+    assert "skipped=3" in repr(found)
+
+
+@pytest.mark.parametrize(
+    ("reference", "reason"), [(math.log, "raised ValueError"), (stats.norm.ppf, "the reference gave NaN")]
+)
+def test_a_hunt_that_skips_every_point_says_why(reference, reason):
+    with pytest.raises(InputError, match=f"nothing was compared.*{reason}"):
+        stats.worst_case(identity, reference, x=(-2, -1), examples=5)
+
+
+def test_a_reference_that_cannot_decide_is_not_outside_its_domain():
+    def undecided(x):
+        raise Undecided("a tie")
+
+    with pytest.raises(Undecided):
+        stats.worst_case(identity, undecided, x=(0, 1), examples=5)
+
+
+def test_failures_at_the_ends_of_the_doubles_do_not_hide_an_ordinary_one():
+    planted = {0.0: 1e-20, 1e-310: 0.0, 1e-300: 0.0, 1.0: nudged(1.0, 3), 2.0: nudged(2.0, 9), 3.0: math.nan}
+    planted[1e300] = math.inf
+    found = stats.worst_case(lambda x: (x, planted[x]), lambda x: (x, x), x=st.sampled_from(list(planted)))
+    assert [(miss.kind, miss.part, miss.arguments["x"]) for miss in found.failures] == [
+        ("nan", 1, 3.0),
+        ("underflow", 1, 0.0),
+        ("overflow", 1, 1e300),
+        ("zero", 1, 1e-300),
+        ("ordinary", 1, 2.0),
+    ]
+    assert (found.kind, found.failures[-1].ulps) == ("nan", 9)
+
+
+def test_it_climbs_to_an_ordinary_peak_beside_a_greater_failure():
+    def peaked(x, y):
+        return 0 if x > 8 else 1 + 1e-9 / (abs(x - 3.37) + abs(y - 7.81) + 1e-3)
+
+    zero, ordinary = stats.worst_case(peaked, lambda x, y: 1, x=(2, 9), y=(2, 9), examples=1000).failures
+    assert zero.got == 0
+    assert math.dist(ordinary.arguments.values(), (3.37, 7.81)) < 0.1
