@@ -129,8 +129,18 @@ Exact Conf Limits
 @pytest.mark.parametrize(
     ("text", "expected"), [(SAS, "ok ok"), (STATA, "ok ok"), (R_FRAME, "ok ok"), (R_TEST, "mismatch")]
 )
-def test_what_statistical_programs_print(text, expected):
-    assert verdicts(text, "output.txt") == expected
+@pytest.mark.parametrize(("old", "new"), [("", ""), ("\n", " \n"), ("\n", "\0\n"), ("Conf L", "Conf\u00a0L")])
+def test_what_statistical_programs_print(text, expected, old, new):
+    assert verdicts(text.replace(old, new), "output.txt") == expected
+
+
+@pytest.mark.parametrize(
+    ("form", "verdict"),
+    [("\x1b[32m{}\x1b[0m", "ok"), ("{}\0", "ok"), ("<b>{}</b>&nbsp;", "unchecked"), ("about {}", "unchecked")],
+)
+def test_an_interval_with_something_around_it_is_not_passed_over(form, verdict):
+    rows = f"x,n,95% CI\n5,10,{form.format('18.7% to 81.3%')}\n12,48,13.6% to 39.6%\n18,20,68.3% to 98.8%\n"
+    assert verdicts(rows, "t.csv") == f"{verdict} ok ok"
 
 
 def test_an_entity_is_never_expanded_or_fetched(tmp_path):

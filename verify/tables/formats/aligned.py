@@ -48,6 +48,8 @@ class WordLine(NamedTuple):
 
 
 def blocks(text: str, first: int = 1) -> Iterator[Grid | str]:
+    # Text that is copied from a page or a terminal has no-break spaces, and padding at the ends of its lines.
+    text = "\n".join(line.rstrip() for line in re.sub(r"[^\S\n\t]|\0", " ", text).split("\n"))
     start = 0
     for found, rows in find_printouts(text):
         yield from _aligned(text[start : found.start()], first)

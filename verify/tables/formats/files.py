@@ -13,7 +13,7 @@ from typing import IO, TypeVar
 
 from verify.certified.errors import InputError
 from verify.tables.formats.delimited import HEAD_LINES, find_delimiter, read_records
-from verify.tables.formats.grid import Grid, grids_of, quoted
+from verify.tables.formats.grid import COLOURS, Grid, grids_of, quoted
 
 Item = TypeVar("Item")
 
@@ -35,7 +35,6 @@ _REFUSED = {
 }
 # Each reader is a module with a function `blocks`, and is loaded only when it is needed.
 _SUFFIXES = {"markdown": ".md .markdown .rmd .qmd", "latex": ".tex", "markup": ".html .htm .xhtml .xml .nxml"}
-_COLOURS = re.compile(r"\x1b\[[0-9;]*m")
 _OPENINGS = {
     "rtf": r"\A\s*\{\\rtf",
     "markup": r"(?i)\A\s*<(?:\?xml|!doctype|!--|html|table|article|div|body|head|meta|style|h\d|p>|pre)",
@@ -125,7 +124,7 @@ def _find_encoding(file: IO[bytes]) -> str:
 def _read_document(kind: str, file: IO[bytes], source: IO[bytes] | IO[str]) -> Iterator[Grid]:
     if kind != "word" and _size(file) > MAX_DOCUMENT_BYTES:
         raise InputError(f"the file is over {MAX_DOCUMENT_BYTES >> 20} MB, the most for all but CSV and xlsx")
-    content = source if source is file else _COLOURS.sub("", re.sub(r"\r\n?", "\n", str(source.read())))
+    content = source if source is file else COLOURS.sub("", re.sub(r"\r\n?", "\n", str(source.read())))
     reader = import_module(f"verify.tables.formats.{kind}")
     return _guarding(reader.FORMAT, grids_of(reader.blocks(content)))
 

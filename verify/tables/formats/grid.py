@@ -31,12 +31,14 @@ FOOTNOTE = re.compile(
     r"[*†‡§¶^#]|[(\[]\w[)\]]|[a-z][ .):]|\W*(?:notes?|abbreviations?|sources?|values|data|CIs?)\b", re.I
 )
 
+# A terminal's escape codes, which a program's output keeps when it is saved to a file.
+COLOURS = re.compile(r"\x1b\[[0-9;]*m")
 # Unicode normalisation would not do: it turns a footnote's superscript into one more digit.
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _SIGNS = {
     **_FULL_WIDTH,
     **dict.fromkeys([*range(0x2000, 0x200B), *map(ord, "\u00a0\u202f\u205f\u3000\u2028\t\n\r")], " "),
-    **str.maketrans("−﹣·∙⋅’—‒‐‑∗⁎⩽⩾⁄∕", "--...'––--**≤≥//", "\x1a"),
+    **str.maketrans("−﹣·∙⋅’—‒‐‑∗⁎⩽⩾⁄∕", "--...'––--**≤≥//", "\x1a\0"),
 }
 _PLAIN_SIGNS = _SIGNS | {code: sign and sign.translate(_SIGNS) for code, sign in AS_SEEN.items()}
 
@@ -136,7 +138,7 @@ def as_text(cell: object) -> str:
 def tidy(text: str) -> str:
     """The text without typographic spaces and signs, or the apostrophe that keeps a cell from being a formula."""
     is_plain = text.isascii() and text.isprintable()
-    return (text if is_plain else text.translate(_PLAIN_SIGNS)).strip().removeprefix("'")
+    return (text if is_plain else COLOURS.sub("", text).translate(_PLAIN_SIGNS)).strip().removeprefix("'")
 
 
 def quoted(cell: object, longest: int = 40) -> str:

@@ -1,5 +1,6 @@
 """The cells that are shaped like results. Shapes find them, and no label removes one."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
@@ -15,6 +16,8 @@ from verify.tables.printed import Printed
 Cell = tuple[int, int]  # A line of the file, and a column from 1.
 
 _OWN = {part: Slot(part=part) for part in ("number", "estimate", "low", "high")}
+# Among intervals, a cell that starts as a number does, or that holds two decimals, was meant for one.
+_LIKE_AN_INTERVAL = re.compile(r"^[0-9(\[.-]|[0-9][.,][0-9]{1,20}[^0-9]{1,20}[0-9]{1,20}[.,][0-9]")
 # In a longer table, a row is no end of an interval.
 TURNED_ROWS = 400
 UNREAD = "it is not printed in a way that can be read"
@@ -175,7 +178,7 @@ class Layout:
     def _unreadable(self, row: Row, at: int, span: Span, intervals: Series | None) -> Result | None:
         """A cell of no known shape, if a result shows through it or stands in all the cells around it."""
         figures, is_label = row.figures[at], at == self._stub and (span.is_row or not intervals)
-        is_expected = intervals and intervals.is_sure and (figures.fault or figures.text[0] in "0123456789([-.")
+        is_expected = intervals and intervals.is_sure and (figures.fault or _LIKE_AN_INTERVAL.search(figures.text))
         if is_label or not (is_expected or figures.hides_result or "decimal point" in figures.fault):
             return None
         fault = f"the {'interval' if intervals else 'result'} {figures.fault}" if figures.fault else UNREAD
