@@ -90,7 +90,8 @@ class Refuter:
         early: list[Trial] = []
         yield from self._round(_checked(self._simple_points()), early)
         yield from self._round(self._drawn(range(1)), early)
-        yield from _checked((self._subject, point) for point in _descents(self._subject, DESCENT_POINTS, self._seed))
+        points = DESCENT_POINTS if self._batches > 1 else GLANCE_POINTS
+        yield from _checked((self._subject, point) for point in _descents(self._subject, points, self._seed))
         formal = self._subject.formal
         needs = definedness(formal.conclusion)
         for goals in ((*needs, negation(formal.conclusion)), *((negation(need),) for need in needs), ()):
