@@ -118,7 +118,7 @@ def worst_case(procedure: Procedure, digits: int) -> WorstCase:
 
 
 def choose_method(trials: int | None, method: str | None, prior: Prior | None, pinned: bool) -> Method:
-    """With no trials, it is for a Poisson count."""
+    """The method that these arguments name: for the binomial, or for a Poisson count if `trials` is None."""
     edges = [Poisson(0)] if trials is None else [Binomial(0, trials), Binomial(trials, trials)]
     pair = None if prior is None else edges[0].read_prior(prior)
     chosen = method_called(("exact" if pair is None else "credible") if method is None else method, edges[0].name, pair)
@@ -166,7 +166,7 @@ def _turning_points(trials: int | None, piece: Piece) -> list[Real]:
 _choose = lru_cache(maxsize=64)(comb)
 
 
-# The rest is where format 1 pickles look for the recipe of a lowest coverage.
+# Pickles from an earlier release look for the recipe of a lowest coverage under this name.
 _Least = Least
 
 

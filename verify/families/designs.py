@@ -81,7 +81,7 @@ class _Aims:
 
 
 class _Plan(NamedTuple):
-    """The smaller plan is the better. Of two that differ only in r, that is the one with the smaller alpha."""
+    """A two-stage design, which sorts before a worse one. Of two that differ only in r, the larger r has less alpha."""
 
     expected_size: Fraction
     n: int
@@ -197,7 +197,7 @@ class _Search:
             yield step
 
     def _contenders(self, n: int) -> Iterator[tuple[float, int, int, int]]:
-        """Each design that doubles cannot rule out, after its expected size."""
+        """The designs of size n that doubles cannot rule out, each as its expected size and then its parameters."""
         alpha, power = float(self.aims.alpha), float(self.aims.power)
         (_, goes_on), (_, goes_on_at_p1) = self.tables
         counts = np.arange(n)

@@ -93,7 +93,7 @@ class Procedure:
         return {self.last_count + 1} if self.trials is None and not self.tails.low else set()
 
     def runs(self, changes: Iterable[int]) -> list[Run]:
-        """`changes` has each count x for which just one of x - 1 and x is in a run."""
+        """The runs that these counts delimit. `changes` has each x for which just one of x - 1 and x is in a run."""
         edges = sorted(changes)
         return [Run(self.trials, first, after and after - 1) for first, after in zip_longest(edges[::2], edges[1::2])]
 

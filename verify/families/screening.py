@@ -17,7 +17,7 @@ END_BITS = 40
 LIKELIEST = 16
 # An end that the arrays leave wider than this share of itself is enclosed by Arb.
 WIDEST_END = 2.0**-30
-# Masses are added, so many between two looks, until the rest is this share of what is missed, or is negligible.
+# Masses are added STEPS_AT_ONCE at a time, until the rest of the tail is at most this share of the sum, or negligible.
 STEPS_AT_ONCE, REST_SHARE, NEGLIGIBLE = 8, 2.0**-10, 2.0**-120
 # Below this, 1 - ratio keeps all but ten of its bits.
 STEEPEST_RATIO = 1 - 2.0**-10
@@ -44,13 +44,20 @@ class Screen:
             self.misses = _misses(procedure, self.points, first, after)
 
     def likeliest(self) -> Iterator[tuple[Stretch, float]]:
-        """The stretches around the points with the greatest bounds, each with a miss that would bear its bound out."""
+        """The stretches in which the coverage is likeliest to be lowest.
+
+        Each comes with a probability of missing that is just under its bound. Reaching that shows the bound to be
+        tight.
+        """
         for place in np.argsort(-self.misses)[:LIKELIEST]:
             for stretch in self._around(np.arange(len(self.points)) == place):
                 yield stretch, self.misses[place] * (1 - 2 * REST_SHARE)
 
     def missing(self, probability: float) -> Iterator[Stretch]:
-        """From left to right, the stretches outside which, and at whose inner ends, the intervals miss less often."""
+        """From left to right, the stretches in which the intervals may miss with this probability or more.
+
+        Outside them, and at their inner ends, the intervals are proved to miss less often.
+        """
         return self._around(~(self.misses < probability))
 
     def _around(self, is_suspect: Array) -> Iterator[Stretch]:

@@ -140,7 +140,10 @@ class Supremum(Real):
             return reduce(arb.max, (polynomial(odds) / (1 + odds) ** trials for odds, _ in turns))
 
     def equals(self, number: Fraction) -> bool:
-        """It does if number (1 + t)**N less the sum of ways[s] t**s touches 0 at a positive t, and never crosses it."""
+        """Whether the supremum is exactly this number.
+
+        It is if number (1 + t)**N, less the sum of ways[s] t**s, touches 0 at a positive t and never crosses it.
+        """
         gap = (
             fmpz_poly([1, 1]) ** (len(self.ways) - 1) * number.numerator
             - fmpz_poly(list(self.ways)) * number.denominator
@@ -154,6 +157,6 @@ class Supremum(Real):
 
 
 def _real_roots(polynomial: fmpz_poly) -> list[tuple[arb, int]]:
-    """Those that may not be negative, with their orders. Arb gives a real root an imaginary part of exactly 0."""
+    """The real roots that are not proved negative, with their orders. Arb gives them an imaginary part of exactly 0."""
     roots: list[Any] = polynomial.complex_roots()
     return [(root.real, times) for root, times in roots if root.imag.is_zero() and not root.real < 0]

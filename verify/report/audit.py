@@ -13,7 +13,8 @@ from verify.tables.results import RowResult
 HINT = "More: a NAME (some claims in full), --all (every claim), --html FILE (a report)."
 VERDICT_WIDTH = len("conditional")
 SUMMARY_LINES = 24
-# The most lines for an error, lines for another finding, and findings under a heading, from roomy to tight.
+# Layouts for the summary, from roomy to tight. Each is the most lines for an error, the most lines for any other
+# finding, and the most findings under one heading.
 BUDGETS = [(4, lines, SUMMARY_LINES) for lines in (4, 2, 1)] + [(2, 2, most) for most in (12, 8, 5)]
 BUDGETS += [(1, 1, most) for most in range(12, -1, -1)]
 CLAIM_KEYS = ("given", "integers", "witness", "steps", "enclosures", "hints")
@@ -26,7 +27,7 @@ class Finding(NamedTuple):
 
 
 def titles(audit: Audit) -> dict[str, str]:
-    """Each paper's, by its key. An audit stored by an earlier release has only the keys."""
+    """Each paper's title, by its key. An audit stored by an earlier release has only the keys."""
     return {row.paper: row.paper for row in audit.rows} | {source.key: source.title for source in audit.sources}
 
 
@@ -53,7 +54,7 @@ def totals(audit: Audit) -> list[str]:
 
 
 def main_rows(audit: Audit) -> list[Row]:
-    """Those that do not hold come first."""
+    """The paper's main results, with those that do not hold first."""
     return sorted((row for row in audit.rows if row.main), key=lambda row: row.verdict in HOLDING)
 
 

@@ -18,7 +18,7 @@ class Advice(NamedTuple):
 
 
 def next_steps(row: Row) -> list[Advice]:
-    """The likeliest first. There is none for a claim that is settled, or is only assumed."""
+    """What to try next, the likeliest first. There is nothing for a claim that is settled, or is only assumed."""
     if row.verdict == "conditional":
         return [Advice(f"Prove {', '.join(row.rests_on)}, and this is proved too.")]
     if row.verdict not in ("tested", "undecided") or (row.assumed and not row.has_fault):
@@ -48,7 +48,7 @@ def _for_claim(row: Row, claim: ClaimResult) -> list[Advice]:
 
 
 def _can_be_given(row: Row, conditions: tuple[str, ...]) -> bool:
-    """Not if one says that an integral converges, or speaks of the index of a sum."""
+    """Whether the author can add these conditions to `given`: not if one is about convergence or a sum's index."""
     try:
         variables = read(" and ".join(f"({condition})" for condition in conditions)).statement.variables
     except ClaimError:

@@ -69,7 +69,7 @@ def write_audit(path: Path, audit: Audit, with_figures: bool) -> None:
 
 
 def _theorems(audit: Audit) -> list[Result]:
-    """Those that are cited, and all that they rest on."""
+    """The theorems that the audit cites, and all that they rest on."""
     lemmas = [lemma for row in audit.rows for outcome in row.outcomes for lemma in outcome.lemmas]
     known = {theorem.name: theorem for theorem in (*lemmas, *(cited for row in audit.rows for cited in row.theorems))}
     needed = [*(name for theorem in known.values() for name in theorem.uses), *_found_by_prover(audit)]
@@ -101,7 +101,7 @@ def _step_text(rows: Mapping[str, Row], theorems: Collection[str], step: Step) -
 
 
 def _said(row: Row, text: str) -> Markup:
-    """Only the shipped papers are written to be typeset. Other text may hold an author's words, so it stays."""
+    """A row's text as HTML. The shipped papers' text is typeset, and an author's own is shown as it was typed."""
     return prose(text) if row.paper else escape(text)
 
 

@@ -40,7 +40,7 @@ class Report:
     silent: dict[str, tuple[int, list[int]]] = field(default_factory=dict)
     # The same for the results that are not checked, by table and reason.
     unchecked: dict[tuple[str, str], tuple[int, list[int]]] = field(default_factory=dict)
-    weights: set[tuple[int, str]] = field(default_factory=set)  # Those of the results, each with its verdict.
+    weights: set[tuple[int, str]] = field(default_factory=set)  # The pairs of weight and verdict that occur.
 
     def add(self, row: CheckedRow) -> None:
         for result in row.results:
@@ -62,7 +62,7 @@ class Report:
         return (result for row in self.rows for result in row.results)
 
     def by_weight(self, verdicts: Collection[str]) -> Iterator[RowResult]:
-        """Each weight takes a pass, so that the results are never held."""
+        """The results with these verdicts, the gravest first. Each weight takes its own pass, so no list is built."""
         for weight in sorted({weight for weight, verdict in self.weights if verdict in verdicts}):
             yield from (one for one in self.results if one.verdict in verdicts and weight_of(one) == weight)
 

@@ -50,7 +50,7 @@ def _refutation(result: ClaimResult) -> list[str]:
 
 
 def repair_text(repair: Repair) -> str:
-    """It starts with a blank line."""
+    """A repair as a paragraph, with a blank line before it."""
     lines = ["", wrap(f"It holds {repair.change}. Proved: {repair.statement}", hanging=4)]
     return "\n".join([*lines, wrap(f"given {', '.join(repair.given)}", 2, 2)] if repair.given else lines)
 

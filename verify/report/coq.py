@@ -16,7 +16,7 @@ LONGEST_PREMISE = 400  # characters that are worth reading here; the file has th
 
 
 class _OnlyLooking(Exception):
-    """Leaves `replacing` with nothing replaced."""
+    """Raised to leave a `replacing` block without replacing the file, once its checks have run."""
 
 
 def check_folder(path: Path, force: bool) -> None:
@@ -60,7 +60,7 @@ def folder_json(path: Path | None, folder: Folder | None) -> dict[str, object]:
 
 
 def show_folder(path: Path, folder: Folder | None, aside: bool) -> None:
-    """`aside` keeps it out of a document that is on standard output."""
+    """Say what was written. With `aside` it goes to standard error, as standard output holds a document."""
     lines = ["Nothing was proved, so nothing was written for Coq."] if folder is None else _described(path, folder)
     print("\n".join(["", *lines]), file=sys.stderr if aside else sys.stdout)
 

@@ -19,7 +19,7 @@ from verify.certified.errors import InputError
 
 _PREFIX, _DIGITS = "priorproof-", 16
 BLANK_SEAL = _PREFIX + "0" * _DIGITS
-# The second also finds big-endian text, one byte along.
+# The encodings in which a seal is sought. The second also finds big-endian UTF-16, one byte along.
 _ENCODINGS = ("ascii", "utf-16-le")
 # An output that was checked again holds its earlier seals as cells.
 _MOST_SEALS = 16

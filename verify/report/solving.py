@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from verify.solving.roots import Solution, Unsettled
     from verify.solving.routes import Route
 
-# Of the stretches that are left, as a search that ran out may leave hundreds.
+# The most unsettled stretches that are listed, since a search that ran out may leave hundreds.
 MOST_SHOWN = 8
 END_DIGITS = 15
 _VERDICTS = {True: "agrees", False: "DISAGREES with the fast route", None: "could not be compared"}

@@ -47,7 +47,10 @@ def with_integrals_closed(term: Term) -> Term:
 
 
 def with_sums_closed(term: Term, box: Cell) -> Term:
-    """For each sum in one variable. A form is sought around the middle of the box, and then around one half."""
+    """The term, with each sum in one variable written as CDFs where a closed form is found.
+
+    A form is sought that holds around the middle of the box, and failing that around one half.
+    """
     if term.op != "sum" or len(term.free) != 1:
         return term if term.sort in "MP" else term.rebuilt(lambda arg: with_sums_closed(arg, box))
     [name] = term.free
@@ -100,7 +103,7 @@ def _closed_sum(term: Term, name: str, inside: Fraction) -> Term:
     there, signs = at({name: inside}), []
 
     def value(part: Term) -> Enclosure:
-        """Of a part that varies, only the sign may be used, and that becomes a condition."""
+        """A part's value at the point. If the part varies, only its sign may be used, and is made a condition."""
         if not part.free:
             return there.value(part)
         if not (sign := there.value(part).sign()):
@@ -187,7 +190,7 @@ def _line(term: Term, name: str) -> tuple[Fraction, Fraction] | None:
 
 
 def _coefficients(term: Term, name: str, degree: int) -> list[Fraction]:
-    """Of a polynomial of at most this degree, from the constant up."""
+    """The coefficients, from the constant up. Raises NoBound unless the term is a polynomial of at most this degree."""
     above, below = _ratio(term, name)
     quotient, remainder = divmod(above, below)
     if remainder.degree() >= 0 or quotient.degree() > degree:

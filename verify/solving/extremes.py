@@ -84,7 +84,7 @@ def bound(
 
 
 def extremes(statement: Statement, digits: int) -> Bounds:
-    """Of the left side of the conclusion."""
+    """The infimum and the supremum of the left side of the statement's conclusion."""
     region = Region.of(statement.conclusion.args[0], statement)
     fixed = {name: side.middle() for name, side in region.sides if side.is_point}
     term = with_sums_closed(with_integrals_closed(substitute(region.term, fixed)), region.box)
@@ -119,7 +119,7 @@ def _shortened(region: Region, place: Place, value: Certified) -> Place:
 
 @dataclass(frozen=True)
 class Supremum(Real):
-    """Of the region's term. `sign` is -1 if that is the negative of what the user gave, which only messages need."""
+    """The supremum of the region's term. `sign` is -1 if that term is the user's negated, as messages must know."""
 
     region: Region
     sign: int
@@ -136,7 +136,7 @@ class Supremum(Real):
 
     @property
     def best(self) -> _Candidate:
-        """Of the finest search so far. One that was too coarse to give the digits may have missed the place."""
+        """The best candidate of the most precise search so far, since a coarser one may have missed the place."""
         return self._searches[max(self._searches)].best
 
     def ball(self, bits: int) -> arb:
@@ -228,7 +228,7 @@ class _Search:
             return False
         apart = [] if is_smooth else with_ends_apart(cell[name])
         for side in apart if len(apart) > 1 else parts(cell[name], cut):
-            if not (is_smooth and side.is_point and not side.whole):  # The closed halves hold it.
+            if not (is_smooth and side.is_point and not side.whole):  # The two halves already cover the cut.
                 self._examine(_Piece(cell | {name: side}, cuts | {name: cuts[name] + 1}, is_smooth))
         return True
 

@@ -65,7 +65,7 @@ class Region:
         return least
 
     def survey(self, cell: Cell) -> SharpSurvey:
-        """Its ranges hold at the points where the term is defined."""
+        """A survey of the cell, whose ranges hold at the points where the term is defined."""
         return SharpSurvey(cell, definedness(self.term))
 
     def smooth(self, cell: Cell) -> Gradient | None:
@@ -78,7 +78,7 @@ class Region:
 
 
 def _at_first(need: Term) -> Iterator[Term]:
-    """If every term of a sum needs this, what its first term needs, where it is known to have one."""
+    """From a condition on every term of a sum, the condition on its first term, if the sum is surely not empty."""
     if need.op != "forall":
         return
     index, body = unbind(need.args[0], need)
@@ -112,14 +112,14 @@ def cut_of(side: Side, bits: int) -> Fraction | None:
 
 
 def anchored(side: Side) -> tuple[int, Side]:
-    """0 or 1, and the side less that. A probability may be as close to 1 as to 0."""
+    """An anchor, 0 or 1, and the side measured from it, since a probability may be as close to 1 as to 0."""
     if side.low is None or side.high is None or not 1 - NEAR <= side.low <= side.high <= 1 + NEAR:
         return 0, side
     return 1, replace(side, low=side.low - 1, high=side.high - 1)
 
 
 def parts(side: Side, cut: Fraction) -> list[Side]:
-    """The cut stands alone, so that a pole, a jump or a root there spoils neither of the others."""
+    """The side below, at and above the cut. The point stands alone, so that a pole or root there spoils no other."""
     three = side.at_most(cut, strictly=True), point_side(side, cut), side.at_least(cut, strictly=True)
     return [part for part in three if not part.is_empty]
 

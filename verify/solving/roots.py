@@ -47,7 +47,7 @@ UNSEARCHED, UNROUNDED = "the search could not settle it", "it holds one root, wh
 
 
 class Unsettled(NamedTuple):
-    """A stretch that may hold roots which are not listed. None is no end."""
+    """A stretch that may hold roots which are not listed. An end of None is infinite."""
 
     low: Fraction | None
     high: Fraction | None
@@ -168,7 +168,10 @@ class _Isolation:
         return Solution(self.name, roots, simple, self._joined())
 
     def _joined(self) -> list[Unsettled]:
-        """Neighbours that have one reason become one stretch. An equation holds throughout only across a root."""
+        """The unsettled cells, with neighbours that have the same reason joined into one stretch.
+
+        Two cells in which the equation holds throughout are joined only if it also holds at the point between them.
+        """
         stretches: list[Unsettled] = []
         points = {side.low for side, _, _ in self.found if side.is_point}
         for side, reason in sorted(self.left, key=lambda one: _place(one[0])):
@@ -234,7 +237,7 @@ class _Isolation:
         return slope.positive - slope.negative if slope else 0
 
     def _sign(self, point: Fraction) -> int | None:
-        """None if it is not known."""
+        """The sign of the gap at a point: UNDEFINED if it has no value there, and None if it could not be decided."""
         if point not in self.signs:
             self.signs[point], gap = None, self.region.term
             for is_second in False, True:

@@ -44,7 +44,7 @@ def is_by_mpmath(root: Certified) -> bool:
 
 
 def second_routes(summaries: list[Summary], timeout: Number) -> list[Route]:
-    """For the exact interval, and then each credible one."""
+    """Each end found from its equation: those of the exact interval, and then those of each credible one."""
     asked: list[tuple[str, Summary, Prior | None, object]] = [("exact", summaries[0], None, summaries[0].exact)]
     for one in summaries:
         if isinstance(one.comparison, Comparison):

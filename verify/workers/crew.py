@@ -18,7 +18,10 @@ Result = TypeVar("Result")
 
 @dataclass(frozen=True)
 class Job(Generic[Result]):
-    """`run` waits in a thread while its worker does the tasks. One that `shares` needs lemmas that others do."""
+    """Work for one worker. `run` waits in a thread while the worker does its tasks.
+
+    A job `shares` if it needs lemmas that other jobs need too.
+    """
 
     run: Callable[[Worker], Result]
     shares: bool
@@ -69,7 +72,8 @@ class Crew(Generic[Result]):
     @cached_property
     def _cores(self) -> int:
         most = min(self._jobs or MOST_JOBS, os.cpu_count() or 1)
-        # Asking for a container's share loads joblib, which costs more than one worker too many.
+        # Finding a container's share of the cores loads joblib, which on a small machine costs more than a spare
+        # worker.
         return most if most <= 2 else available_jobs(most)
 
     def _hired(self) -> bool:

@@ -9,4 +9,4 @@ OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 def collect_seldom() -> None:
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
-    atexit.register(gc.freeze)  # Python would search all that is left for garbage, just before dropping it.
+    atexit.register(gc.freeze)  # This skips the collection at exit, which frees nothing that the exit would not.

@@ -40,7 +40,7 @@ class Balls:
 
     @staticmethod
     def around(value: arb) -> Balls:
-        """It is tight at a working precision of CONSTANT_BITS."""
+        """A ball that holds Arb's. It is tight if the working precision is at least CONSTANT_BITS."""
         high = float(value)
         high, low = _two_sum(high, float(value - high))
         return Balls(high, low, float((value - high - low).abs_upper()) * OUTWARD + UNDERFLOW)
@@ -67,7 +67,7 @@ class Balls:
         return Balls(*(np.where(condition, *both) for both in zip(self._parts(), otherwise._parts(), strict=True)))
 
     def only_where(self, condition: Array) -> Balls:
-        """Elsewhere nothing is known."""
+        """The same balls where the condition holds, and elsewhere balls that say nothing."""
         return Balls(self.high, self.low, np.where(condition, self.radius, np.nan))
 
     def __neg__(self) -> Balls:
@@ -135,7 +135,10 @@ class Balls:
         return all(np.min(part) == np.max(part) for part in self._parts())
 
     def nearest_doubles(self) -> Array:
-        """NaN where the ball reaches a rounding boundary. The gap towards 0 is the smaller of the two by a double."""
+        """The double nearest to each number, or NaN where the ball reaches a rounding boundary.
+
+        Of the gaps between a double and its two neighbours, that towards 0 is never the larger, so it serves for both.
+        """
         gap = abs(self.high - np.nextafter(self.high, 0))
         return np.where((abs(self.low) + self.radius) * (2 * OUTWARD) < gap, self.high, np.nan)
 

@@ -14,14 +14,14 @@ from verify.certified.arrays.balls import UNIT, Array, Balls
 STEP_ERROR = 16 * UNIT
 # About what is left of a double's bits, after many such steps.
 INTERVAL_BITS = 46
-# Elements join at these depths, which rise by a quarter. Past the last, Arb is quicker.
+# Each element starts its recurrence at one of these depths, which rise by a quarter. Past the last, Arb is quicker.
 DEPTHS = sorted({0} | {int(1.25**power) for power in range(37)})
 # However few its elements, a step costs about as much as this many whole tails in Arb.
 PAIR_STEP_COST, INTERVAL_STEP_COST = 1, 1 / 8
 
 
 def tail_ratio(alpha: Balls, beta: Balls, x: Balls, bits: Array) -> Balls:
-    """It aims at so many bits. B_k is first + k (1 + x), and C_k is beta - (k + 1) x."""
+    """The tail ratio, aiming at `bits` of precision. B_k is first + k (1 + x), and C_k is beta - (k + 1) x."""
     first = alpha - beta + x
     pair_depth, depth = _depths(first.high, beta.high, x.high, bits)
     # t_k exceeds k, and nothing more is known of it where an element joins.

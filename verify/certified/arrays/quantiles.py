@@ -13,7 +13,7 @@ from verify.certified.seeds import cubic_seed_bits, rough_offset
 
 
 def beta_quantile(a: Balls, b: Balls, level: Balls, upper: Array, bits: int) -> Balls:
-    """It aims at so many bits. For a level of 0 or 1 it says nothing."""
+    """The quantiles, aiming at `bits` of precision. At a level of 0 or 1 the ball is NaN, which says nothing."""
     odds = beta_odds(a, b, level, upper, bits)
     return odds / (1 + odds)
 

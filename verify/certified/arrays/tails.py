@@ -24,7 +24,7 @@ class Points(NamedTuple):
     y: Balls
 
     def tail(self, upper: Array, bits: int) -> Balls:
-        """It aims at so many bits. Either tail's fraction is right; one is quicker."""
+        """The tails, aiming at `bits` of precision. Either tail's fraction would do, so the quicker is used."""
         density, alpha, beta, x, y = self
         is_mirrored: Array = alpha.high < beta.high
         is_slow = np.where(is_mirrored, y.high > 0.5, x.high > 0.5) & (np.maximum(alpha.high, beta.high) < SLOW_ALPHA)

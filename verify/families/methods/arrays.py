@@ -21,12 +21,15 @@ from verify.families.methods.quantiles import Quantile
 
 # Whole numbers below this are doubles.
 WHOLE_LIMIT = 2**53
-# Arb finds this many in the time that arrays take however short they are.
+# Fewer quantiles than this are quicker in Arb, since arrays have a fixed cost however short they are.
 FEWEST_QUANTILES = 40
 
 
 def enclosed(numbers: Sequence[Any], bits: int) -> Balls:
-    """Each is a `Real`, a level or a whole number. Quantiles aim at so many bits. Silence NumPy's warnings first."""
+    """Balls around many numbers, each a `Real`, a level or a whole number. Quantiles aim at `bits` of precision.
+
+    The caller must silence NumPy's warnings.
+    """
     if {int, Fraction}.issuperset(map(type, numbers)):
         return _fractions(numbers)
     places: defaultdict[object, list[int]] = defaultdict(list)

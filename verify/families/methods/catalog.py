@@ -141,7 +141,7 @@ class Inverted(_OwnTails):
 
 @dataclass(frozen=True)
 class FeldmanCousins(Inverted):
-    """Its ordering knows the background. With `falls`, the upper end is raised so that it never rises with that."""
+    """Counts are ordered with the background in mind. With `falls`, the upper end never rises with the background."""
 
     falls: bool = True
 

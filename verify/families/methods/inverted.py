@@ -92,7 +92,7 @@ class Flank(Defined):
         return self._end
 
     def side(self, number: Fraction) -> int:
-        """A table's ends are seldom near this one, and then need no search for it."""
+        """Which side of `number` this end lies on. Most numbers are far enough away to tell without finding the end."""
         if self.direction * (number - self._inner) < 0:
             return self.direction
         if self.direction * (number - self._start.mean) > 0:

@@ -248,7 +248,7 @@ def _runs(words: Sequence[str]) -> Iterator[str]:
 
 
 def _words(text: str) -> list[str]:
-    joined = re.sub(r"poisson\W?test", "poissontest", text.casefold())  # There the family's name is no idle word.
+    joined = re.sub(r"poisson\W?test", "poissontest", text.casefold())  # Keep R's poisson.test as one word.
     return [word for word in re.findall(r"[^\W_]+", joined) if word not in _IDLE_WORDS]
 
 

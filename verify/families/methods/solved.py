@@ -123,7 +123,10 @@ def highest_density(posterior: Beta | Gamma, tail: Level, upper: bool) -> Real:
 
 
 class _ShortestEnd(Crossing):
-    """One value of its own equation shows its side of a number. For its digits, both ends are solved together."""
+    """An end of the shortest interval.
+
+    One evaluation of its equation compares it with a number. Its digits come from solving for both ends together.
+    """
 
     def ball(self, bits: int) -> arb:
         posterior, _, level, upper = self.arguments
@@ -195,7 +198,10 @@ def _rough_split(a: float, b: float, log_level: float) -> _Split | None:
 
 
 def _left_out(posterior: Beta | Gamma, peak: Fraction, level: Real, upper: bool, point: Fraction) -> Real:
-    """Compares with the level the probability of a density below this point's. That rises towards the peak."""
+    """A number with the sign, for a lower end, of P(density < density at `point`) less the level.
+
+    That probability rises as the point moves towards the peak.
+    """
     (low, high), sign = _flank(posterior, peak, not upper), -1 if upper else 1
     beyond: Real = ZERO
     if low != high:

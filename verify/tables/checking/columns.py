@@ -16,14 +16,17 @@ from verify.tables.matching import side_of
 from verify.tables.printed import LONG_DIGITS, Printed
 from verify.tables.questions import Question, TableEntry
 
-# An end is seldom this near the edge of what a short decimal stands for.
+# Enough to judge nearly every short decimal, since a true end is seldom this near a rounding boundary.
 VERDICT_BITS = 36
-# All that pairs of doubles can give.
+# For ends whose digits are shown: all the precision that pairs of doubles can give.
 VALUE_BITS = first_bits_for(1)
 
 
 def right_ends(entries: Sequence[TableEntry], *, is_shown: bool, as_text: bool) -> list[RightEnds | None]:
-    """For each entry whose printed ends, if any, are proved right under its first recipe. None says nothing."""
+    """The enclosed ends of each entry whose printed ends, if any, are proved right under its first recipe.
+
+    None means only that the arrays did not prove it, and the entry must be judged alone.
+    """
     asked: dict[int, tuple[Question, Ends]] = {}
     for at, entry in enumerate(entries):
         question = entry.question

@@ -63,7 +63,7 @@ def _explanations(
     others: Sequence[AnyMethod],
     is_stated: bool,
 ) -> list[list[Cause]]:
-    """The likeliest first. One of them may need a cause for each end."""
+    """The possible explanations, the likeliest first. Each is a list, since the two ends may have different causes."""
     if question.low and question.high and _fits(question._replace(low=question.high, high=question.low), recipe):
         return [[Cause("swapped", "the ends are swapped")]]
     by_method, by_level = _other_method(recipe.method, others), _other_level(question, recipe)

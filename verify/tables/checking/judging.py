@@ -119,7 +119,7 @@ def _suspicion(entry: TableEntry, finding: _Finding) -> str:
 
 
 def _find(entry: TableEntry, question: Question, right: RightEnds | None) -> _Finding:
-    """By the first recipe whose ends are right, or else by the first."""
+    """Compare the printed numbers under the first recipe whose ends are right, or under the first if none is."""
     recipes = entry.recipes
     if right and not (question.estimate and sides_of(question._replace(low=None, high=None), recipes[0])[0]):
         return _Finding(recipes[0], question, (0, 0, 0), right)

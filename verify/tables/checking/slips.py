@@ -13,7 +13,7 @@ from verify.tables.matching import side_of, side_of_range
 from verify.tables.printed import LONG_DIGITS, NEAR_MISS, Printed
 from verify.tables.results import Cause
 
-# With fewer digits, a number that has nothing to do with the truth differs in only one too often.
+# With fewer digits than this, an unrelated number too often differs from the truth in just one.
 DIGITS_FOR_A_TYPO = 3
 # Further off than this, counting units of the last place says nothing.
 MOST_UNITS = 3.5

@@ -106,7 +106,7 @@ def _read_text(file: IO[bytes], name: str, encoding: str | None) -> Iterator[Gri
 
 
 def _find_encoding(file: IO[bytes]) -> str:
-    """From the first stretch of the file that is more than ASCII, so that the whole is never held."""
+    """The encoding, guessed from the first chunk that is not plain ASCII, so that the whole file is never held."""
     chunks = iter(lambda: file.read(CHUNK_BYTES) + file.readline(CHUNK_BYTES), b"")
     sample = next((chunk for chunk in chunks if not chunk.isascii()), None)
     file.seek(0)

@@ -51,7 +51,11 @@ def _tables(tokens: Tokens, prose: list[Token]) -> Iterator[Grid]:
 
 
 def _together(grids: list[Grid], gaps: list[list[Token]]) -> Iterator[Grid]:
-    """The tables of one float. Each has the captions on the side where the first has them, or else all of them."""
+    """The tables of one float, with their captions.
+
+    If a caption comes before the first table, each takes those before it, and otherwise those after it. A table that is
+    left with none takes them all.
+    """
     captions = [tuple(map(text_of, arguments_of("\\@caption", gap))) for gap in gaps]
     if not grids:
         commands = {token.text for token in gaps[0]}

@@ -12,7 +12,7 @@ from verify.tables.formats.latex_text import text_of
 
 Cells = list[list[Token]]
 
-# In letters and signs. No page has room for more columns than this describes.
+# The most characters of a column specification that are read. No page has room for more columns.
 LONGEST_LAYOUT = 300
 
 _NESTING = {"{": 1, "}": -1, "\\@tabular": 1, "\\@endtabular": -1, "\\begin": 1, "\\end": -1}
@@ -129,7 +129,7 @@ def _join_down(rows: list[list[MergedCell]]) -> None:
     starts = [list(accumulate((cell.columns for cell in row), initial=0)) for row in rows]
 
     def places(index: int, columns: range) -> range:
-        """Those of a row's cells that start in the columns, if they are all free."""
+        """The indices of the row's cells that start in these columns, if all are empty and not yet merged."""
         found = range(*(bisect_left(starts[index][:-1], edge) for edge in (columns.start, columns.stop)))
         return range(0) if any(rows[index][at].text or rows[index][at].joins_above for at in found) else found
 

@@ -80,7 +80,7 @@ def _is_unknown(token: Token) -> bool:
 
 
 def _unknown(tokens: Tokens, last: str, level: int) -> Iterator[Run]:
-    """It is taken for a change of style, unless it could as well be a sign, a mark, or a way to join numbers."""
+    """An undefined command, taken for a change of style unless it might be a sign, a mark or a joiner of numbers."""
     groups = []
     while tokens.peek() == "{":
         groups.append(tokens.argument())

@@ -52,7 +52,7 @@ def _blocks(element: Any, styles: Styles) -> Iterator[Grid | str]:
     elif name in PARAGRAPHS and not holds_table:
         yield ("# " if name in HEADINGS else "") + text_of(element, styles)
     elif name not in UNSEEN:
-        if name == "table":  # Most that hold another are only the page's layout, and then state nothing.
+        if name == "table":  # A table that holds another is usually page layout, and yields no results.
             yield _grid(element, styles)
         for child in sorted(element, key=lambda child: name_of(child) != "figcaption"):
             yield from _blocks(child, styles)

@@ -73,7 +73,7 @@ def _level(piece: Glyph, host: Glyph) -> int:
 
 
 def _largest(pieces: list[Glyph]) -> Glyph:
-    """The first of them, which sets the line for the rest."""
+    """The first piece in the largest type, whose baseline is taken as the line's."""
     return max(pieces, key=lambda piece: round(piece.size))
 
 

@@ -75,7 +75,7 @@ def _turned_box(left: float, bottom: float, right: float, top: float, turns: int
 
 
 def visible_glyphs(page: Any) -> dict[int, list[Glyph]]:
-    """By how far they are turned, in the order in which they are drawn. A large picture is one unknown glyph."""
+    """The page's glyphs in drawing order, grouped by their quarter turns. A large picture is one unknown glyph."""
     drawn = _drawn(page.get_textpage())
     # A scan with its recognised text laid over it paints none of that text.
     is_scan = 2 * sum(pen.is_unpainted for pen, _ in drawn) > len(drawn)
@@ -167,7 +167,7 @@ def _lies_on(glyph: Glyph, box: _Box) -> bool:
 
 
 def _once(glyphs: list[Glyph]) -> Iterator[Glyph]:
-    """Without those that are drawn again over themselves."""
+    """The glyphs, without those that are drawn again over themselves to fake bold type."""
     seen = defaultdict[tuple[str, int, int], list[Glyph]](list)
     for glyph in glyphs:
         near = OVERPRINT * glyph.size

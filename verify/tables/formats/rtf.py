@@ -60,7 +60,7 @@ def _parts(document: str) -> Iterator[_Row | str]:
         word, number = piece
         if word == "end" and number and (is_in_table or row.texts or follows_row):
             raise InputError(CUT_OFF)
-        if word == "end" and number > 1:  # One of them may have hidden all that follows it.
+        if word == "end" and number > 1:  # An unclosed group may have hidden all that follows it.
             raise InputError(f"the file is cut off or damaged: {number} of its braces are not closed; save it again")
         if word in ("par", "sect", "page", "end", "trowd") and not (is_in_table or row.texts):
             yield from filter(None, [shown(runs)])

@@ -89,7 +89,7 @@ class _State:
 
 
 def pieces(document: str) -> Iterator[Run | Control]:
-    """The last is the control word `end`, with the number of groups that were never closed."""
+    """The text and control words in order, and last an `end` with the number of groups that were never closed."""
     fonts, whites = _fonts(document), _whites(document)
     page = _CODE_PAGE.search(document)
     encoding = f"cp{page[1]}" if page else "cp1252"

@@ -22,7 +22,7 @@ _WHOLE = re.compile(r"\s*[-+]?[0-9]+\s*")
 
 
 class Book(NamedTuple):
-    """What its sheets share."""
+    """What the sheets of a workbook share."""
 
     strings: list[str]
     number_formats: list[str]  # By style.

@@ -31,7 +31,7 @@ _SCRIPTS = {"sup": RAISED, "sub": LOWERED}  # Of an equation.
 
 
 def settings(element: Any, group: str) -> Settings:
-    """Those that the element itself has in a group such as rPr, for a run, or tcPr, for a cell."""
+    """The element's own settings in a group such as rPr, for a run, or tcPr, for a cell."""
     return {
         name_of(setting): {key.rpartition("}")[2]: value for key, value in setting.items()}
         for found in element.iterchildren("{*}" + group)

@@ -40,7 +40,10 @@ class Precision(NamedTuple):
         return cls(places, digits) if 3 * agreeing >= 2 * len(full) else cls()
 
     def hold(self, printed: Printed) -> Printed:
-        """Only a number of one digit is affected: 0.81 is a fair rounding in any column, and 0 or 1 says nothing."""
+        """The number, held to its column's places if it has only one digit.
+
+        0.81 is a fair rounding in any column, but a bare 0 or 1 would pass for almost any truth.
+        """
         if self.is_whole and printed.is_count:
             return printed.held_to(0)
         if (printed.digits > 1 and printed.rough != 1) or printed.relation or re.search(r"[.,]\d+0\D*$", printed.text):

@@ -36,7 +36,7 @@ _UNLISTED_METHOD = re.compile(r"blaker|sterne|binom_test|beta ?\(|gamma ?\(", re
 class Roles:
     named: dict[str, Slot] = field(default_factory=dict)  # The inputs and ends that options name.
     settings: dict[str, int] = field(default_factory=dict)  # The column of the family, the level and so on.
-    values: dict[str, str] = field(default_factory=dict)  # Or its one value, from an option.
+    values: dict[str, str] = field(default_factory=dict)  # A setting's one value for all rows, from an option.
     # For each column that has one of INPUTS for its role, the role, and whether its heading says nothing else.
     inputs: dict[int, tuple[str, bool]] = field(default_factory=dict)
 

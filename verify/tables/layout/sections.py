@@ -210,7 +210,7 @@ def _is_heading(text: str) -> bool:
 
 
 def _header_in(pending: Sequence[Record], grid: Grid) -> range:
-    """The last run of rows that have several cells, or one that stands over the later columns."""
+    """Which of the rows above the data are its header: the last ones with several cells, or a spanning heading."""
     texts = [texts_of(record.cells) for record in pending[-NOTES_READ:]]
     offset = len(pending) - len(texts)
     last = next((at for at in reversed(range(len(texts))) if len(texts[at]) > 1), None)

@@ -1,4 +1,4 @@
-"""A series is a column or a row of results that are printed alike. Here are those whose ends have a cell each."""
+"""A series is a column or a row of results that are printed alike. This module pairs ends that have a cell each."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -58,7 +58,7 @@ class Series:
 
 
 class Span(NamedTuple):
-    """A whole column or row. `role` is x, n or exposure if its words suggest one, and plain if they say no more."""
+    """A whole column or row. `role` is x, n or exposure if its words suggest one; `is_plain` if they say only that."""
 
     index: int  # type: ignore[assignment]
     is_row: bool
@@ -75,7 +75,7 @@ class Span(NamedTuple):
 
 
 def column_spans(sheet: Sheet, roles: Roles) -> list[Span]:
-    """All but the columns of settings, and those that an earlier check added."""
+    """The table's columns, but for those that hold settings and those that an earlier check added."""
     named = {slot.column: (role, True) for role, slot in roles.named.items() if role in INPUTS}
     return [
         Span(at, False, sheet.title(at), words, *(named.get(at) or roles.inputs.get(at, ("", False))))
@@ -145,7 +145,7 @@ def _share_level(low: Wording, high: Wording) -> bool:
 
 
 def _may_close(sheet: Sheet, span: Span) -> bool:
-    """Whether its words let it hold the upper ends to the lower ones before it."""
+    """Whether its words allow it to be the upper ends that go with the lower ends before it."""
     is_bare = not (sheet.rows[span.index].label if span.is_row else sheet.headings[span.index])
     return span.words.is_interval or is_bare or bool(get_close_matches(span.title.lower(), ["upper"], cutoff=0.75))
 
@@ -171,7 +171,7 @@ def _are_bracketed(sheet: Sheet, low: Span, high: Span) -> bool:
 
 
 def with_partner(sheet: Sheet, series: Series, spans: Sequence[Span]) -> Series:
-    """With the nearest bare numbers that mostly lie between the ends as its estimates, and with their words."""
+    """The series, with the nearest column or row of bare numbers that mostly lie between its ends as its estimates."""
     own = [(slot.row if series.is_row else slot.column) for slot in (series.low, series.high) if slot]
     places = [series.index if place is None else place for place in own]
     first, last = min(places), max(places)

@@ -72,7 +72,7 @@ class Sheet:
     mark: str | None
     width: int | None = None  # Of the header, if a longer row is a fault.
     ignored: frozenset[int] = frozenset()
-    # By the lower ends that an earlier check filled in, the column of their methods.
+    # For each column of lower ends that an earlier check filled in, the column that names their methods.
     filled: Mapping[int, int] = field(default_factory=dict)
     old_methods: frozenset[int] = frozenset()  # The columns in which release 0.1.0 wrote -modified for -pinned.
     is_whole: bool = False  # Whether `rows` are all of the table's, so that one may draw on another.

@@ -27,7 +27,7 @@ class Stated:
     words: Wording
     notes: list[Wording]  # The sentences that may be about it.
     is_alone: bool  # Whether it is the table's only series of intervals.
-    beyond: str  # The word that puts it beyond the counts, and where it stands.
+    beyond: str  # A word such as "adjusted", by which the counts alone cannot give it, and where that word stands.
     exposure: Slot | None  # What --exposure gives.
     count_is_x: bool  # Whether the count's column is named by an option, or headed x.
     _methods: dict[tuple[str, str], "Allowed"] = field(default_factory=dict)

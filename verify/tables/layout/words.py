@@ -65,7 +65,7 @@ class Wording:
     is_interval: bool = False  # Whether they surely name an interval or an end.
     is_estimate: bool = False
     summary: str = ""  # The word for a mean, a range or the like.
-    beyond: str = ""  # The word that puts a result beyond the counts.
+    beyond: str = ""  # A word such as "adjusted", by which counts alone cannot give a result.
     is_counted: bool = False  # Whether they announce a count with its percentage, as n (%) does.
     is_crude: bool = False
     is_missing: bool = False  # Whether they hint at missing data.
@@ -142,7 +142,7 @@ def read_words(words: str) -> Wording:
 
 
 def merged(wordings: Sequence[Wording]) -> Wording:
-    """For each thing that may be said, the first that says it."""
+    """One wording, which takes each field from the first of these that has it."""
     fields = vars(wordings[0]).items()
     return Wording(**{name: next(filter(None, (vars(one)[name] for one in wordings)), own) for name, own in fields})
 
