@@ -5,7 +5,7 @@ from functools import partial
 from itertools import product
 
 from proofs.kernel import calculus, logic
-from proofs.kernel.language import all_of, between, oo
+from proofs.kernel.language import all_of, between, implies, oo
 from proofs.kernel.logic import Theorem
 from proofs.kernel.terms import Refused, Term, as_term, function, node
 from proofs.prover.algebra.congruence import (
@@ -68,8 +68,11 @@ class Gap:
                 spare.append(extra or 0)
             yield Table(rows, self.first, self.last if not min(spare) else atoms.tidy(self.last + min(spare)))
 
-    def offer(self, table: Table, needs: Term | None = None) -> Offer:
-        """That the table's terms add up to 0 or more, which `needs` would show; and what that leaves of the goal."""
+    def offer(self, table: Table, needs: Term | None, may_split: bool) -> Offer:
+        """That the table's terms add up to 0 or more, which `needs` would show; and what that leaves of the goal.
+
+        If it `may_split`, a sum that is too short for the table becomes a case of its own.
+        """
         goal, k, first, last = self.goal, self.k, table.first, table.last
         where, op = self.where(first, last), self.op
         inner = goal.context.assuming(where)
@@ -83,8 +86,11 @@ class Gap:
             limit = table.limit(self.rewriter)
             added = limit.conclusion.args[2] - table.before
         else:
-            self.case.require(first - 1 <= last)
             added = table.upto(last) - table.before
+            is_short = not self.case.shows(first - 1 <= last)
+            if may_split and is_short and self.case.may_hold(implies(first <= last, added <= self.term)):
+                self.case.sign(self.case.atoms.tidy(last - first + 1))
+            self.case.require(first - 1 <= last)
         bounds = [row.whole for row in table.rows[len(self.totals) :] if isinstance(row, Terms)]
 
         def cancelling(rewriter: Rewriter, term: Term) -> Rewrite | None:

@@ -93,7 +93,7 @@ class Integrand:
         for primitive in (self.atoms.form(self.atoms.atoms[index]) for index in self.line.primitives(form)):
             yield term(form * primitive / self.line.slope(primitive))  # a power of it, times its slope
         inner = [self.atoms.atoms[index] for index in self.line.functions(self.line.slope(form) / form)]
-        for u in (x, *map(term, lines), *(atom for atom in inner if atom.op in ("log", "exp"))):
+        for u in (x, *map(term, lines), x**2, *(atom for atom in inner if atom.op in ("log", "exp"))):
             with suppress(Refused):
                 yield from self._cdfs(form, self.atoms.form(u))
 

@@ -3,24 +3,24 @@
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
-from itertools import pairwise
+from itertools import pairwise, permutations
 
 from proofs.kernel import axioms, calculus, logic
-from proofs.kernel.language import all_of, between, eq, ne
+from proofs.kernel.language import all_of, between, eq, integrable, ne, oo
 from proofs.kernel.logic import Theorem
-from proofs.kernel.terms import Refused, Term, function, node
+from proofs.kernel.terms import Refused, Term, as_term, function, node
 from proofs.prover.algebra.case import Split
 from proofs.prover.algebra.congruence import conjunct, linearly
 from proofs.prover.algebra.rational_functions import total
 from proofs.prover.algebra.rewriter import Rewrite, Rewriter
-from proofs.prover.analysis.adding import in_cases
+from proofs.prover.analysis.adding import in_cases, parities
 from proofs.prover.analysis.antiderivatives import Integrand
 from proofs.prover.analysis.differentiation import Differentiator
 from proofs.prover.analysis.limits import Approach
 from proofs.prover.analysis.telescoping import in_closed_form
 from proofs.prover.steps import Fact
 from proofs.statement import subterms
-from proofs.tactics.rewriting import symmetric, with_last
+from proofs.tactics.rewriting import replace, symmetric, with_last
 
 MOST_PARTS = 3  # integrations by parts, one inside another
 MOST_CUTS = 3  # of a range, likewise
@@ -66,16 +66,28 @@ def limit(rewriter: Rewriter, term: Term) -> Rewrite:
     return Rewrite(equation, "Take the limit")
 
 
-def _inside(rewriter: Rewriter, x: Term, low: Term, high: Term) -> Rewriter:
-    """erf stays whole, for its definition has two cases and its derivative only one."""
-    rules = {op: rule for op, rule in rewriter.rules.items() if op != "erf"}
-    return Rewriter(rewriter.case.assuming(all_of(*between(x, low, high))), rules)
+def _inside(rewriter: Rewriter, body: Term, *premises: Term) -> Rewriter:
+    """For an integrand. erf stays whole, since its definition has two cases and its derivative only one.
+
+    Where the integrand compares two exponentials, arithmetic is told that their logarithms compare alike.
+    """
+    case, rules = rewriter.case.assuming(*premises), {op: rule for op, rule in rewriter.rules.items() if op != "erf"}
+    inner = Rewriter(case, rules)
+    try:
+        inner.rewritten(body)
+    except Split as split:
+        gap = case.atoms.form(split.term)
+        sides = gap.grouped([index for index in gap.indices() if case.atoms.atoms[index].op == "exp"])
+        for u, v in permutations(sides) if len(sides) == 2 else ():
+            with suppress(Refused):
+                case.note(inner.fact(case.use("log-order", u=case.atoms.term(u), v=case.atoms.term(-v))))
+    return inner
 
 
 def cuts(rewriter: Rewriter, term: Term, most: int = MOST_CUTS) -> list[Term]:
     """The points inside the range of an integral, in order, at which the integrand changes its form."""
     (f, low, high), x = term.args, rewriter.case.proof.fresh("x", term)
-    inner = _inside(rewriter, x, low, high)
+    inner = _inside(rewriter, f(x), all_of(*between(x, low, high)))
     try:
         inner.rewritten(f(x))
     except Split as split:
@@ -101,7 +113,7 @@ def in_pieces(rewriter: Rewriter, term: Term, points: Sequence[Term], exists: Ca
     for before, point, after, piece in zip(ends, points, ends[2:], pieces[1:], strict=False):
         near = before if before.sort == "R" else point - 1, after if after.sort == "R" else point + 1
         inner = rewriter.assuming(all_of(near[0] < x, x < near[1], ne(x, point)))
-        slope = in_cases(inner, lambda each: slope_of(each, f, x), [x < point, x > point])
+        slope = in_cases(inner, lambda each: slope_of(_inside(each, f(x)), f, x), [x < point, x > point])
         rule = axioms.integral_additive(f, function(x, slope.conclusion.args[2]), low, point, after, *near)
         for premise in (near[0] < point, point < near[1]):
             rule = logic.modus_ponens(rule, case.require(premise))
@@ -111,19 +123,43 @@ def in_pieces(rewriter: Rewriter, term: Term, points: Sequence[Term], exists: Ca
     return linearly(eq(term, total(pieces)), facts)
 
 
+def _with_sizes(rewriter: Rewriter, f: Term) -> Term:
+    """With the size of the base in each even power: the kernel differentiates only those of a positive base."""
+    x = rewriter.case.proof.fresh(f.hint, f)
+    powers = (
+        part.args for part in subterms(f(x)) if part.op == "pow" and x.name in part.args[0].free - part.args[1].free
+    )
+    even = [
+        (u, n) for u, n in powers if n.free and u.op != "abs" and rewriter.case.shows(all_of(parities(n)[0], n > 0))
+    ]
+    return function(x, replace(f(x), {u**n: node("abs", u) ** n for u, n in even}))
+
+
+def _alike(rewriter: Rewriter, term: Term, other: Term) -> Theorem:
+    """An integral equals one that has a closed form, since their integrands do."""
+    (f, *ends), g, x = term.args, other.args[0], rewriter.case.proof.fresh("x", term)
+    inner, exists = rewriter.assuming(all_of(*between(x, *ends))), in_closed_form(rewriter, other)
+    same = inner.case.proof.conclude(in_cases(inner, lambda each: each.identity(f(x), 1 * g(x) + 0 * g(x))), x)
+    both = rewriter.case.proof.apply(axioms.integral_linear(g, g, f, 1, 0, *ends), exists, same)
+    rewriter.convergent[integrable(*term.args)] = conjunct(both, 0)
+    return conjunct(both, 1)
+
+
 def integral(rewriter: Rewriter, term: Term) -> Rewrite:
     (f, low, high), thorough = term.args, rewriter.thorough
     case = rewriter.case
     if low.sort == high.sort and case.sign(rewriter.atoms.tidy(high - low)) == 0:
         rule = conjunct(axioms.fundamental_theorem(f, low, high, f, 0, 0), 1)
         return _integrated(rewriter, case.apply(rule), "The range has no width", ())
+    if (even := _with_sizes(thorough, f)) != f:
+        return Rewrite(_alike(thorough, term, node("integral", even, low, high)))
     if points := cuts(thorough, term):
         return Rewrite(
             in_pieces(thorough, term, points, partial(in_closed_form, thorough)),
             "Cut the range where the integrand changes its form",
         )
     x = case.fresh_letter(term)
-    inner = _inside(thorough, x, low, high)
+    inner = _inside(thorough, f(x), all_of(*between(x, low, high)))
     try:
         line = Differentiator(inner, x)
         antiderivative = Integrand(line).antiderivative(inner.form(f(x)), MOST_PARTS)
@@ -132,6 +168,10 @@ def integral(rewriter: Rewriter, term: Term) -> Rewrite:
         if x.name in split.term.free:
             raise Refused("the integrand changes its form within the range") from None
         raise
+    except Refused:
+        if (low, high) != (-oo, oo):
+            raise
+        return Rewrite(in_pieces(thorough, term, [as_term(0)], partial(in_closed_form, thorough)), "Take each half")
     return by_antiderivative(rewriter, term, inner, slope)
 
 

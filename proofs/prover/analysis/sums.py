@@ -12,7 +12,7 @@ from proofs.kernel.language import all_of, any_of, beta_cdf, eq, floor, implies,
 from proofs.kernel.logic import Theorem
 from proofs.kernel.terms import Refused, Term, as_term, function, node, substitute
 from proofs.prover.algebra.case import Case
-from proofs.prover.algebra.congruence import conjunct, linearly, with_arguments
+from proofs.prover.algebra.congruence import conjunct, linearly, result, with_arguments
 from proofs.prover.algebra.rational_functions import total
 from proofs.prover.algebra.rewriter import Rewrite, Rewriter
 from proofs.prover.analysis.adding import Table, Terms, within
@@ -61,6 +61,15 @@ def lined_up(rewriter: Rewriter, term: Term) -> Rewrite | None:
     length = _length(rewriter, term)
     if length is not None and length <= SHORT:
         return _written_out(rewriter, term, length)
+    (f, first, last), case = term.args, rewriter.case
+    for other in rewriter.kept.get("sum", []):
+        end = other.args[2]
+        if other.args[:2] == (f, first) and oo not in (last, end) and rewriter.offset(last, end) is None:
+            if case.shows(all_of(first - 1 <= end, end <= last)):
+                return Rewrite(_in_two(case.proof, term, end))
+            if case.shows(all_of(first - 1 <= last, last <= end)):
+                longer = _in_two(case.proof, other, last)
+                return Rewrite(linearly(eq(term, other - result(longer).args[1]), [longer]))
     return _aligned(rewriter, term)
 
 

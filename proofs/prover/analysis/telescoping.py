@@ -8,7 +8,7 @@ from proofs.kernel.language import all_of, eq, floor, implies, integer, integrab
 from proofs.kernel.logic import Theorem
 from proofs.kernel.terms import Refused, Term, as_term, fresh, function, node, substitute
 from proofs.prover.algebra.case import Split
-from proofs.prover.algebra.congruence import chained, linearly, result, with_arguments
+from proofs.prover.algebra.congruence import chained, conjunct, linearly, result, with_arguments
 from proofs.prover.algebra.rational_functions import total
 from proofs.prover.algebra.rewriter import Rewrite, Rewriter
 from proofs.prover.analysis.antidifference import ZERO, Part, Summand
@@ -23,9 +23,12 @@ from proofs.tactics.sums import induct, last_term
 
 
 def peeled(proof: Proof, longer: Term, shorter: Term) -> Theorem:
-    """A sum is the one that stops a term earlier, plus its last term."""
+    """A sum is the one that stops a term earlier, plus its last term; and likewise a product."""
     f, first, last = longer.args
-    step = proof.apply(axioms.sum_step(f, first, last))
+    if longer.op == "sum":
+        step = proof.apply(axioms.sum_step(f, first, last))
+    else:
+        step = proof.apply(conjunct(proof.apply(axioms.product_definition(f, first, last), count=2), 1))
     same = with_arguments(result(step).args[0], [reflexive(first), proof.have(eq(last - 1, shorter.args[2]))])
     return chained(step, with_arguments(result(step), [same, reflexive(f(last))]))
 

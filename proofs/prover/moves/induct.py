@@ -13,13 +13,15 @@ from functools import partial
 from proofs.kernel import logic
 from proofs.kernel.language import all_of, implies, integer, oo
 from proofs.kernel.logic import Theorem
-from proofs.kernel.terms import Refused, Term, function, node, variable
-from proofs.prover.algebra.congruence import linearly
+from proofs.kernel.terms import Refused, Term, as_term, function, node, variable
+from proofs.prover.algebra.case import Case
+from proofs.prover.algebra.congruence import carried, linearly, result
 from proofs.prover.algebra.facts import atoms_of
 from proofs.prover.algebra.inequalities import rescaled
 from proofs.prover.algebra.rational_functions import leaves
 from proofs.prover.algebra.signs import factored
 from proofs.prover.analysis.limits import Approach
+from proofs.prover.analysis.telescoping import peeled
 from proofs.prover.goals import FORCED, HINTED, Goal, Move, Offer, after
 from proofs.prover.hints import Hint
 from proofs.prover.index import GAMMAS, TAILS
@@ -27,7 +29,10 @@ from proofs.prover.moves.differentiate import range_of
 from proofs.prover.moves.split import least
 from proofs.prover.moves.transform import in_logarithms
 from proofs.prover.steps import Fact, Shown
+from proofs.statement import subterms
 from proofs.tactics import Proof
+from proofs.tactics.rewriting import replace as with_parts
+from proofs.tactics.rewriting import symmetric
 from proofs.tactics.sums import exceeds_limit_by_steps, induct, rises_by_steps
 
 STEPPED = (*GAMMAS, "digamma", "polygamma")
@@ -38,31 +43,64 @@ def by_induction(goal: Goal) -> Iterator[Offer]:
     kinds = ("sum", "product", "factorial", "gamma", "pow")
     names = frozenset().union(*(atom.args[-1].free for atom in atoms_of(goal.formula) if atom.op in kinds))
     for n in goal.hinted("induct") or map(variable, sorted(names)):
-        if n.name in goal.case.integers and (start := least(goal.case, n)) is not None:
+        for start in _starts(goal, n) if n.name in goal.case.integers else ():
             with suppress(Refused):
                 yield _induction(goal, n, start)
+                break
 
 
-def _induction(goal: Goal, n: Term, start: int) -> Offer:
-    proof, claim = goal.case.proof, function(n, goal.formula)
+def _starts(goal: Goal, n: Term) -> Iterator[Term]:
+    """Its least value: a number, or else a term in the other variables."""
+    if (start := least(goal.case, n)) is not None:
+        yield as_term(start)
+    low = range_of(goal, n)[0]
+    if low.free and goal.case.shows(integer(low)):
+        yield goal.case.atoms.tidy(low + 1) if goal.case.shows(low < n) else low
+
+
+def _induction(goal: Goal, n: Term, start: Term) -> Offer:
+    """Conditions that bound n from above go into the claim, if it needs them."""
+    case, proof, claim = goal.case, goal.case.proof, function(n, goal.formula)
     m = proof.fresh("m", claim)
-    from_start = all_of(integer(m), m >= start)
-    if not goal.case.may_hold(implies(from_start, claim(m))):
-        raise Refused("the goal needs more of the conditions than a start")
+    from_start, bounds = all_of(integer(m), m >= start), list[Term]()
+    if not case.may_hold(implies(from_start, claim(m))):
+        bounds = [function(n, each) for each in case.premises if each.op in ("lt", "le") and n.name in each.free]
+        bounds = [each for each in bounds if case.shows(implies([from_start, each(m + 1)], each(m)))]
+    guard = function(m, all_of(*(each(m) for each in bounds)))
+    if not case.may_hold(implies([from_start, guard(m)], claim(m))):
+        raise Refused("the goal needs more of the conditions than a range")
+    where = all_of(from_start, guard(m + 1)) if bounds else from_start
+    inner = goal.context.assuming(where).assuming(claim(m), is_proved=True)
+    splits = _last_terms(inner.case, claim(m + 1), claim(m))
+    longer = [split.conclusion.args[0] for split in splits]
+
+    def spelled(values: Sequence[Term]) -> Term:
+        return with_parts(claim(m + 1), dict(zip(longer, values, strict=True)))
 
     def justify(base: Shown, step: Shown) -> Shown:
-        def onwards(inner: Proof, k: Term) -> Theorem:
-            general = logic.discharge(from_start, logic.discharge(claim(m), step.theorem))
-            return inner.apply(logic.instantiate(general, {m.name: k}), count=2)
+        def onwards(outer: Proof, k: Term) -> Theorem:
+            there, whole = outer.assuming(guard(k + 1)), carried(step.theorem, spelled, [*map(symmetric, splits)])
+            general = logic.instantiate(logic.discharge(where, logic.discharge(claim(m), whole)), {m.name: k})
+            return there.conclude(there.apply(general, there.apply(outer.facts[-1], count=1), count=2))
 
-        always = induct(proof, claim, start, base.theorem, onwards)
+        guarded = function(m, implies(guard(m), claim(m)))
+        always = induct(proof, guarded, start, logic.discharge(guard(start), base.theorem), onwards)
         steps = [*base.steps, *step.under(f"Now suppose that, for an integer {m} >= {start}", claim(m))]
-        return Shown.by(f"By induction on {n}", proof.at(always, n), steps)
+        return Shown.by(f"By induction on {n}", proof.apply(logic.specialise(always, n), count=2), steps)
 
-    step = goal.needing(claim(m + 1), goal.context.assuming(from_start).assuming(claim(m), is_proved=True))
-    return Offer(
-        [goal.needing(claim(start)), step], justify, FORCED if goal.hinted("induct") else 4, hints=(Hint("induct", n),)
-    )
+    subgoals = [goal.needing(claim(start)), goal.needing(spelled([*map(result, splits)]), inner)]
+    return Offer(subgoals, justify, FORCED if goal.hinted("induct") else 4, hints=(Hint("induct", n),))
+
+
+def _last_terms(case: Case, later: Term, earlier: Term) -> list[Theorem]:
+    """Each sum or product of the later formula as one of the earlier, and a last term: so the hypothesis fits."""
+    found = []
+    totals = ([part for part in subterms(each) if part.op in ("sum", "product")] for each in (later, earlier))
+    for longer, shorter in dict.fromkeys(zip(*totals, strict=True)):
+        with suppress(Refused):
+            if longer.args[:2] == shorter.args[:2] and longer.args[2] != oo:
+                found.append(peeled(case.proof, longer, shorter))
+    return found
 
 
 def by_steps(goal: Goal) -> Iterator[Offer]:

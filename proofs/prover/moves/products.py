@@ -13,7 +13,6 @@ from proofs.prover.algebra.congruence import (
     conjunct,
     linearly,
     propositionally,
-    result,
     with_arguments,
 )
 from proofs.prover.analysis.adding import within
@@ -22,7 +21,7 @@ from proofs.prover.goals import COMPARISONS, SIMPLER, Goal, Move, Offer
 from proofs.prover.steps import Fact, Shown
 from proofs.statement import subterms
 from proofs.tactics import Proof
-from proofs.tactics.rewriting import reflexive, replace, symmetric
+from proofs.tactics.rewriting import replace, symmetric
 from proofs.tactics.sums import induct
 
 
@@ -68,14 +67,12 @@ def _as_exponential(proof: Proof, whole: Term, logs: Term, positive: Theorem) ->
 
     def step(outer: Proof, m: Term) -> Theorem:
         inner, (longer, more), (shorter, fewer) = outer.assuming(m + 1 <= last), both(m + 1), both(m)
-        split = inner.apply(conjunct(inner.apply(axioms.product_definition(f, first, m + 1), count=2), 1))
-        same = with_arguments(result(split).args[0], [reflexive(first), inner.have(eq(m + 1 - 1, m))])
         u, v = variables("u v")
         law = logic.instantiate(field(exp(u + log(v)), exp(u) * v), {"u": fewer, "v": f(m + 1)})
         grown = chained(
             with_arguments(exp(more), [peeled(inner, more, fewer)]), inner.apply(law, inner.at(positive, m + 1))
         )
-        facts = [inner.apply(logic.assume(claim(m)), count=1), split, same, grown]
+        facts = [inner.apply(logic.assume(claim(m)), count=1), peeled(inner, longer, shorter), grown]
         return inner.conclude(
             linearly(eq(longer, exp(more)), facts, [f(m + 1), longer, shorter, exp(more), exp(fewer)])
         )

@@ -1,9 +1,10 @@
 """Sums and integrals in a comparison: by their closed forms, or term by term against something that has one."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
-from itertools import product
+from itertools import chain, product
+from math import factorial, prod
 
 from proofs.kernel import calculus
 from proofs.kernel.language import all_of
@@ -13,6 +14,7 @@ from proofs.prover.algebra.case import Split
 from proofs.prover.algebra.congruence import (
     result,
 )
+from proofs.prover.algebra.facts import atoms_of
 from proofs.prover.algebra.rational_functions import Atoms, leaves
 from proofs.prover.algebra.rewriter import Rewrite, Rewriter
 from proofs.prover.analysis.adding import ONE, ZERO, Differences, Table, Terms
@@ -25,7 +27,7 @@ from proofs.prover.totals import TOTALS, Gap
 from proofs.statement import parts, subterms
 from proofs.tactics.rewriting import replace
 
-MOST_PEELED = 2  # first terms that are left out of a comparison
+MOST_PEELED = 3  # first terms that are left out of a comparison
 
 
 def by_closed_form(goal: Goal) -> Iterator[Offer]:
@@ -43,7 +45,8 @@ def by_closed_form(goal: Goal) -> Iterator[Offer]:
     closing = Rewriter(goal.case, {"sum": rule, "product": rule})
     closed = closing.rewritten(goal.formula)
     if _count(closed) < _count(goal.formula):
-        yield Offer([goal.needing(closed)], partial(_restored, closing, goal.formula))
+        has_floor = any(atom.op == "floor" for atom in atoms_of(closed))  # then a bound on the terms is the better way
+        yield Offer([goal.needing(closed)], partial(_restored, closing, goal.formula), 4 if has_floor else 0)
 
 
 def _count(formula: Term) -> int:
@@ -55,14 +58,15 @@ def _restored(rewriter: Rewriter, formula: Term, shown: Shown) -> Shown:
 
 
 def term_by_term(goal: Goal) -> Iterator[Offer]:
-    gap = Gap(goal)
+    gap, is_first = Gap(goal), True
     for table in gap.tables():
         for rows, needs in _bounds(gap, table):
             peels = gap.is_sum and needs is None and (gap.op == "le" or not rows)
             for count in range(MOST_PEELED + 1 if peels else 1):
                 first = gap.case.atoms.tidy(table.first + count) if count else table.first
                 with suppress(Refused):
-                    yield gap.offer(Table([*table.rows, *rows], first, table.last), needs)
+                    yield gap.offer(Table([*table.rows, *rows], first, table.last), needs, is_first)
+                    is_first = False
 
 
 Rows = Sequence[Terms | Differences]
@@ -79,13 +83,13 @@ def _bounds(gap: Gap, table: Table) -> Iterator[tuple[Rows, Term | None]]:
             yield [gap.row(ONE, node("integral", function(k, rest / (last - first)), first, last))], None
     if gap.op == "eq":
         return
-    ways = [partial(way, gap, table) for way in (_tangents, _differences, _frozen)]
+    ways = [partial(way, gap, table) for way in (_expectations, _differences, _frozen)]
     for way in ways:
         try:
             with suppress(Refused):
                 yield from way()
         except Split as split:
-            if gap.k.name not in split.term.free:
+            if gap.k.name not in split.term.free and not atoms_of(split.term):  # else it is one bound's own affair
                 raise
 
 
@@ -126,37 +130,65 @@ def _against(gap: Gap, table: Table, mass: Term, factor: Term, bound: Term) -> t
     return [gap.row(as_term(-1), whole)], needs
 
 
-def _tangents(gap: Gap, table: Table) -> Iterator[tuple[Rows, Term]]:
-    """Jensen's inequality: a function of u lies to one side of its tangent at the mean of u; or else of its chord."""
-    k, (atoms, factors), body = gap.k, _factors(gap, table), table.at(gap.k)
+def _expectations(gap: Gap, table: Table) -> Iterator[tuple[Rows, Term]]:
+    """The terms are a distribution's mass, times a factor that is bounded by something whose mean is known."""
+    (atoms, factors), body = _factors(gap, table), table.at(gap.k)
     masses = [factor for factor in factors if factor.op.endswith(("_pmf", "_pdf"))]
     if len(masses) != 1:
         return
     mass, factor = masses[0], atoms.tidy(body / masses[0])
-    t = gap.case.fresh_letter(body)
+    case = gap.goal.context.assuming(gap.where(table.first, table.last)).case
 
     def mean(u: Term) -> Term:
-        top, bottom = (node(gap.totals[0].op, function(k, each), table.first, table.last) for each in (u * mass, mass))
+        ends = table.first, table.last
+        top, bottom = (node(gap.totals[0].op, function(gap.k, each), *ends) for each in (u * mass, mass))
         value = result(gap.rewriter.normal(top / bottom))
         if any(part.op in TOTALS for part in parts(value)):
             raise Refused("the mean has no closed form")
         return value
 
+    for bound in chain(
+        _reciprocals(gap, factor), _tangents(gap, factor, mean), _chords(table, function(gap.k, factor), gap.k)
+    ):
+        if case.may_hold(bound <= factor):
+            with suppress(Refused):
+                yield _against(gap, table, mass, factor, bound)
+
+
+def _reciprocals(gap: Gap, factor: Term) -> Iterator[Term]:
+    """A count's reciprocal powers have no known mean, but 1/(k + 1) and 1/((k + 1)(k + 2)) have."""
+    k, atoms = gap.k, Atoms()
+    _, below = atoms.form(factor).factors()
+    power = -sum(count for each, count in below if count < 0 and atoms.mentions(each, k.name))
+    for scale in (1, factorial(power + 1)) if gap.is_sum and power > 0 else ():
+        yield gap.weights[0] * scale / prod((k + j for j in range(2, power + 1)), start=k + 1)
+
+
+def _tangents(gap: Gap, factor: Term, mean: Callable[[Term], Term]) -> Iterator[Term]:
+    """Jensen's inequality: a function of u lies to one side of its tangent at the mean of u."""
+    k, t = gap.k, gap.case.fresh_letter(factor)
+    inner = [atom for atom in leaves(factor) if atom.args and k.name in atom.free]
     curves = [(k, substitute(factor, {k.name: t}))]
-    for atom in (atom for atom in leaves(factor) if atom.args and k.name in atom.free):
+    for atom in inner:
         u = next(arg for arg in atom.args if k.name in arg.free)
-        if atom.op == "abs":
-            curves.append((u**2, replace(factor, {atom: node("sqrt", t)})))
+        if atom.op == "abs":  # its tangent in the square, which is Cauchy and Schwarz's inequality
+            with suppress(Refused):
+                size = node("sqrt", mean(u**2))
+                yield replace(factor, {atom: (u**2 + size**2) / (2 * size)})
         elif u.sort == "R":
             curves.append((u, replace(factor, {atom: replace(atom, {u: t})})))
-    for u, curve in dict.fromkeys(pair for pair in curves if k.name not in pair[1].free):
+    is_smooth = not any(atom.op in ("abs", "min", "max", "indicator", "where") for atom in inner)
+    for u, curve in dict.fromkeys(pair for pair in curves if is_smooth and k.name not in pair[1].free):
         with suppress(Refused):
             f, centre = function(t, curve), mean(u)
             slope = calculus.split_conditions(calculus.derivative(f, centre))[1].args[2]
-            yield _against(gap, table, mass, factor, f(centre) + gap.case.atoms.tidy(slope) * (u - centre))
-    if table.first.sort == table.last.sort:
-        f, low, high = function(k, factor), table.first, table.last
-        yield _against(gap, table, mass, factor, f(low) + (f(high) - f(low)) * (k - low) / (high - low))
+            yield f(centre) + gap.case.atoms.tidy(slope) * (u - centre)
+
+
+def _chords(table: Table, f: Term, k: Term) -> Iterator[Term]:
+    """To its other side lies its chord over the whole range."""
+    if (low := table.first).sort == (high := table.last).sort:
+        yield f(low) + (f(high) - f(low)) * (k - low) / (high - low)
 
 
 def _frozen(gap: Gap, table: Table) -> Iterator[tuple[Rows, Term]]:
