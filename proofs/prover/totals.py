@@ -1,8 +1,9 @@
 """A comparison of sums or integrals, traded for one of their terms and one of what those leave over."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import product
+from typing import NamedTuple
 
 from proofs.kernel import calculus, logic
 from proofs.kernel.language import all_of, between, implies, oo
@@ -21,9 +22,21 @@ from proofs.prover.goals import COMPARISONS, Goal, Offer
 from proofs.prover.steps import Fact, Shown
 from proofs.tactics import Proof
 from proofs.tactics.limits import limit_at_least
+from proofs.tactics.rewriting import with_last
 
 TOTALS = ("sum", "integral")
 MOST_TOTALS = 3  # that are set side by side
+
+
+class Reason(NamedTuple):
+    """What shows that a term is not negative, by arithmetic with no look inside the `blocks`.
+
+    `spelled` is the term, as the formula speaks of it.
+    """
+
+    formula: Term
+    spelled: Term
+    blocks: Sequence[Term]
 
 
 class Gap:
@@ -68,16 +81,15 @@ class Gap:
                 spare.append(extra or 0)
             yield Table(rows, self.first, self.last if not min(spare) else atoms.tidy(self.last + min(spare)))
 
-    def offer(self, table: Table, needs: Term | None, may_split: bool) -> Offer:
-        """That the table's terms add up to 0 or more, which `needs` would show; and what that leaves of the goal.
+    def offer(self, table: Table, reason: Reason | None, may_split: bool) -> Offer:
+        """That the table's terms are not negative, perhaps for a given reason; and what that leaves of the goal.
 
         If it `may_split`, a sum that is too short for the table becomes a case of its own.
         """
         goal, k, first, last = self.goal, self.k, table.first, table.last
         where, op = self.where(first, last), self.op
         inner = goal.context.assuming(where)
-        termwise = node(op, 0, table.at(k))
-        wanted = _plainly(op, table, k) if needs is None else needs
+        wanted, spelled, hidden = reason or _plainly(op, table, k)
         if not inner.case.may_hold(wanted):
             raise Refused("it fails for some term")
         if not self.is_sum:
@@ -104,14 +116,9 @@ class Gap:
 
         def justify(each: Shown, rest: Shown) -> Shown:
             proof = self.case.proof
-            if needs is None:
-                same = inner.case.by_arithmetic(wanted.args[1] - wanted.args[0], table.at(k))
-                there = linearly(termwise, [each.theorem, same], [*wanted.args, table.at(k)])
-            else:
-                factors = [part.args[1] - part.args[0] for part in needs.args]
-                same = inner.case.by_arithmetic(factors[0] * factors[1], table.at(k))
-                blocks = [*(side for part in needs.args for side in part.args), table.at(k)]
-                there = linearly(termwise, [each.theorem, same], blocks)
+            same = inner.case.by_arithmetic(spelled, table.at(k))
+            there = linearly(node(op, 0, spelled), [each.theorem], hidden)
+            there = with_last(there, same)
             always = logic.generalise(k, logic.discharge(where, there))
             if not self.is_sum:
                 exist = [(row.weight, row.limit()) for row in table.rows if isinstance(row, Terms) and row.limit]
@@ -120,15 +127,21 @@ class Gap:
                 theorem = _in_the_limit(proof, op, table, table.added(proof, op, always), limit)
             else:
                 theorem = proof.at(table.added(proof, op, always), last)
-            blocks = [*goal.formula.args, result(left), *theorem.conclusion.args]
-            steps = [*each.under("Take any", where), Fact("Add up" if self.is_sum else "Integrate", theorem)]
-            steps += [*self.rewriter.steps(*bounds), *rest.steps]
-            return Shown.by("So", linearly(goal.formula, [theorem, left, rest.theorem], blocks), steps)
+            least = linearly(
+                node(op, result(left), self.term),
+                [theorem, left],
+                [*goal.formula.args, result(left), *theorem.conclusion.args],
+            )
+            words = f"{'Add up' if self.is_sum else 'Integrate'}, and for the gap between the sides"
+            steps = [*each.under("Take any", where), *self.rewriter.steps(*bounds), Fact(words, least), *rest.steps]
+            return Shown.by(
+                "So", linearly(goal.formula, [least, rest.theorem], [*goal.formula.args, result(left)]), steps
+            )
 
         return Offer([goal.needing(wanted, inner), goal.needing(node(goal.formula.op, 0, result(left)))], justify, -2)
 
 
-def _plainly(op: str, table: Table, k: Term) -> Term:
+def _plainly(op: str, table: Table, k: Term) -> Reason:
     """The comparison of the terms, with those that have a minus sign on the left."""
     sides: tuple[list[Term], list[Term]] = [], []
     for row in table.rows:
@@ -137,7 +150,8 @@ def _plainly(op: str, table: Table, k: Term) -> Term:
             sides[not is_left].append(row.whole.args[0](row.index(k)))
         else:
             sides[1].append(row.at(k))
-    return node(op, *map(total, sides))
+    left, right = map(total, sides)
+    return Reason(node(op, left, right), right - left, [left, right])
 
 
 def _in_the_limit(proof: Proof, op: str, table: Table, always: Theorem, limit: Theorem) -> Theorem:

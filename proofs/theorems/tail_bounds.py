@@ -160,14 +160,54 @@ def chernoff_gamma(proof: Proof) -> Theorem:
     witness=WITNESS,
 )
 def hoeffding(proof: Proof) -> Theorem:
+    return _by_a_smaller_exponent(proof, "Pinsker's inequality", proof.where("pinsker"))
+
+
+@theorem(
+    "bernstein",
+    "Bernstein's bound on a binomial tail",
+    exp(-((k - n * p) ** 2) / (2 * (n * p * (1 - p) + (k - n * p) / 3))) >= BINOMIAL_TAIL,
+    given=[*in_unit_interval(p), n > 0, n * p <= k, k <= n],
+    witness=WITNESS,
+)
+def bernstein(proof: Proof) -> Theorem:
+    beyond = Proof([p > 0, p <= q, q < 1])
+    smaller = by_derivatives(beyond, (q - p) ** 2 / (2 * (p * (1 - p) + (q - p) / 3)) <= divergence(q, p), q)
+    return _by_a_smaller_exponent(proof, "A chain of derivatives", beyond.conclude(smaller))
+
+
+def _by_a_smaller_exponent(proof: Proof, source: str, smaller: Theorem) -> Theorem:
+    """`smaller` bounds the divergence of q from p from below."""
     some, every = proof.assuming(k < n), proof.assuming(eq(k, n))
     exponents = -n * divergence(k / n, p), proof.goal.args[1].args[0]
-    smaller = some.have(exponents[0] <= exponents[1], some.use("pinsker", q=k / n), hiding=[divergence(k / n, p)])
-    facts = some.use("chernoff-binomial"), smaller, some.use("exp-order", u=exponents[1], v=exponents[0])
-    below_n = some.conclude(some.have(proof.goal, *facts, hiding=exponents))
-    proof.step("Pinsker's inequality bounds the exponent in Chernoff's bound.", below_n)
+    bound = some.apply(logic.instantiate(smaller, {"q": k / n}))
+    low, high = bound.conclusion.args
+    facts = bound, some.algebra(eq(exponents[1], -n * low))
+    ordered = some.have(exponents[0] <= exponents[1], *facts, hiding=[low, high, exponents[1]])
+    order = some.use("exp-order", u=exponents[1], v=exponents[0])
+    below_n = some.conclude(some.have(proof.goal, some.use("chernoff-binomial"), ordered, order, hiding=exponents))
+    proof.step(f"{source} bounds the exponent in Chernoff's bound.", below_n)
     at_n = proof.step("At k = n the tail is p**n.", every.conclude(by_derivatives(every, proof.goal, p)))
     return proof.have(proof.goal, below_n, at_n, hiding=proof.goal.args)
+
+
+@theorem(
+    "sauer-bound",
+    "The binomial coefficients up to the k-th add up to at most (e n/k)**k",
+    beta_cdf(HALF, n - k, k + 1) <= exp(k) * (n / k) ** k / 2**n,
+    given=[k > 0, k < n],
+    witness=WITNESS,
+)
+def sauer_bound(proof: Proof) -> Theorem:
+    few, many, (tail, bound) = proof.assuming(2 * k <= n), proof.assuming(2 * k > n), proof.goal.args
+    chernoff = few.use("chernoff-binomial", p=HALF, k=n - k)
+    facts = chernoff, few.have(eq(chernoff.conclusion.args[0], tail))
+    weaker = by_derivatives(few, chernoff.conclusion.args[1] <= bound, n)
+    below = few.conclude(few.have(proof.goal, *facts, weaker, hiding=[bound, chernoff.conclusion.args[1]]))
+    proof.step("Up to n/2 it is weaker than Chernoff's bound.", below)
+    facts = routinely(many, tail <= 1), by_derivatives(many, bound >= 1, n)
+    above = proof.step("Beyond n/2 it is at least 1.", many.conclude(many.have(proof.goal, *facts, hiding=[bound])))
+    return proof.have(proof.goal, below, above, hiding=[bound])
 
 
 def _markov(proof: Proof, name: str, tail: Term, mean: Term, excess: Term, x: Term) -> Theorem:

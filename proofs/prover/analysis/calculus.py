@@ -158,7 +158,7 @@ def integral(rewriter: Rewriter, term: Term) -> Rewrite:
             in_pieces(thorough, term, points, partial(in_closed_form, thorough)),
             "Cut the range where the integrand changes its form",
         )
-    x = case.fresh_letter(term)
+    x = case.proof.fresh(f.hint, term)
     inner = _inside(thorough, f(x), all_of(*between(x, low, high)))
     try:
         line = Differentiator(inner, x)

@@ -17,7 +17,7 @@ from proofs.kernel.logic import Theorem
 from proofs.kernel.terms import Operand, Refused, Term, as_term, function, node, substitute
 from proofs.letters import HALF
 from proofs.prover.algebra.case import Split
-from proofs.prover.algebra.congruence import carried, chained, linearly, with_arguments
+from proofs.prover.algebra.congruence import carried, chained, linearly, result, with_arguments
 from proofs.prover.algebra.rational_functions import Form
 from proofs.prover.algebra.rewriter import Rewrite, Rewriter
 from proofs.prover.analysis.adding import ONE, Differences, Table, Terms, in_cases, parities, within
@@ -225,7 +225,7 @@ def by_known_sums(rewriter: Rewriter, term: Term) -> Rewrite:
     theorem = added_up(rewriter, term, table, inner.case.proof.conclude(same, k))
     for row, fact in zip(rows, uses, strict=True) if last != oo else ():
         theorem = _with_value(rewriter, theorem, row.sum(last), fact.theorem)
-    return Rewrite(theorem, "Add up", (Fact("Term by term", same), *uses))
+    return Rewrite(chained(theorem, rewriter.normal(result(theorem))), "Add up", (Fact("Term by term", same), *uses))
 
 
 def added_up(rewriter: Rewriter, term: Term, table: Table, same: Theorem, known: Theorem | None = None) -> Theorem:

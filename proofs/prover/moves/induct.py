@@ -59,13 +59,13 @@ def _starts(goal: Goal, n: Term) -> Iterator[Term]:
 
 
 def _induction(goal: Goal, n: Term, start: Term) -> Offer:
-    """Conditions that bound n from above go into the claim, if it needs them."""
+    """Conditions that bound n from above go into the claim."""
     case, proof, claim = goal.case, goal.case.proof, function(n, goal.formula)
     m = proof.fresh("m", claim)
-    from_start, bounds = all_of(integer(m), m >= start), list[Term]()
-    if not case.may_hold(implies(from_start, claim(m))):
-        bounds = [function(n, each) for each in case.premises if each.op in ("lt", "le") and n.name in each.free]
-        bounds = [each for each in bounds if case.shows(implies([from_start, each(m + 1)], each(m)))]
+    from_start = all_of(integer(m), m >= start)
+    bounds = [function(n, each) for each in case.premises if each.op in ("lt", "le") and n.name in each.free]
+    bounds = [each for each in bounds if each.free <= claim.free and not case.shows(implies(from_start, each(m)))]
+    bounds = [each for each in bounds if case.shows(implies([from_start, each(m + 1)], each(m)))]
     guard = function(m, all_of(*(each(m) for each in bounds)))
     if not case.may_hold(implies([from_start, guard(m)], claim(m))):
         raise Refused("the goal needs more of the conditions than a range")

@@ -34,6 +34,8 @@ def as_sums(goal: Goal) -> Iterator[Offer]:
     (f, first, last), k = whole.args, goal.context.stand_in(whole, formula)
     logs, where = node("sum", function(k, log(f(k))), first, last), within(k, first, last)
     case.require(first - 1 <= last)
+    if not goal.context.assuming(where).case.may_hold(f(k) > 0):
+        return
     raised = replace(formula, {whole: exp(logs)})
     is_logged = log(whole) not in subterms(formula) and not any(part.op == "product" for part in subterms(raised))
     sides = raised.rebuilt(log) if is_logged else raised

@@ -7,7 +7,7 @@ from itertools import chain, product
 from math import factorial, prod
 
 from proofs.kernel import calculus
-from proofs.kernel.language import all_of
+from proofs.kernel.language import all_of, eq
 from proofs.kernel.terms import Refused, Term, as_term, function, node, substitute
 from proofs.letters import HALF
 from proofs.prover.algebra.case import Split
@@ -23,7 +23,7 @@ from proofs.prover.analysis.calculus import MOST_PARTS
 from proofs.prover.analysis.differentiation import Differentiator
 from proofs.prover.goals import Goal, Move, Offer
 from proofs.prover.steps import Shown
-from proofs.prover.totals import TOTALS, Gap
+from proofs.prover.totals import TOTALS, Gap, Reason
 from proofs.statement import parts, subterms
 from proofs.tactics.rewriting import replace
 
@@ -60,19 +60,19 @@ def _restored(rewriter: Rewriter, formula: Term, shown: Shown) -> Shown:
 def term_by_term(goal: Goal) -> Iterator[Offer]:
     gap, is_first = Gap(goal), True
     for table in gap.tables():
-        for rows, needs in _bounds(gap, table):
-            peels = gap.is_sum and needs is None and (gap.op == "le" or not rows)
+        for rows, reason in _bounds(gap, table):
+            peels = gap.is_sum and reason is None and (gap.op == "le" or not rows)
             for count in range(MOST_PEELED + 1 if peels else 1):
                 first = gap.case.atoms.tidy(table.first + count) if count else table.first
                 with suppress(Refused):
-                    yield gap.offer(Table([*table.rows, *rows], first, table.last), needs, is_first)
+                    yield gap.offer(Table([*table.rows, *rows], first, table.last), reason, is_first)
                     is_first = False
 
 
 Rows = Sequence[Terms | Differences]
 
 
-def _bounds(gap: Gap, table: Table) -> Iterator[tuple[Rows, Term | None]]:
+def _bounds(gap: Gap, table: Table) -> Iterator[tuple[Rows, Reason | None]]:
     """Terms with a known total that the table's own might exceed, the simplest first."""
     k, first, last, rest = gap.k, table.first, table.last, gap.rest
     yield [], None
@@ -83,7 +83,7 @@ def _bounds(gap: Gap, table: Table) -> Iterator[tuple[Rows, Term | None]]:
             yield [gap.row(ONE, node("integral", function(k, rest / (last - first)), first, last))], None
     if gap.op == "eq":
         return
-    ways = [partial(way, gap, table) for way in (_expectations, _differences, _frozen)]
+    ways = [partial(way, gap, table) for way in (_levels, _expectations, _differences, _frozen)]
     for way in ways:
         try:
             with suppress(Refused):
@@ -93,16 +93,11 @@ def _bounds(gap: Gap, table: Table) -> Iterator[tuple[Rows, Term | None]]:
                 raise
 
 
-def _differences(gap: Gap, table: Table) -> Iterator[tuple[Rows, None]]:
+def _differences(gap: Gap, table: Table) -> Iterator[tuple[Rows, Reason | None]]:
     """The steps of the bound itself as an end moves, and then those of an antiderivative: the integral test."""
     if not gap.is_sum:
         return
     k, atoms, body = gap.k, gap.case.atoms, table.at(gap.k)
-    for test in (part for part in subterms(body) if part.op in ("lt", "le")):
-        for tail, level in (test.args, test.args[::-1]):
-            if any(part.op.endswith(("_cdf", "_sf")) for part in leaves(tail)):
-                capped = function(k, node("min", tail, level))  # as a p-value is below a level with at most that chance
-                yield from (([Differences(function(k, each))], None) for each in (capped(k - 1), -capped(k)))
     for end, place, sign in ((table.last, k - 1, 1), (table.first, k, -1)) if not _count(gap.rest) else ():
         for n in (leaf for leaf in leaves(end) if leaf.op == "variable" and leaf.name in gap.rest.free - body.free):
             moved = substitute(gap.rest, {n.name: atoms.solved(atoms.form(end - place), n)})
@@ -113,6 +108,22 @@ def _differences(gap: Gap, table: Table) -> Iterator[tuple[Rows, None]]:
         yield [Differences(function(k, primitive(k - lag if lag else k)))], None
 
 
+def _levels(gap: Gap, table: Table) -> Iterator[tuple[Rows, Reason]]:
+    """The counts whose own tail is below a level have at most that chance, as with any p-value."""
+    k, (_, factors) = gap.k, _factors(gap, table)
+    if not gap.is_sum or sorted(each.op == "indicator" for each in factors) != [False, True]:
+        return
+    mass, chosen = sorted(factors, key=lambda each: each.op == "indicator")
+    if (test := chosen.args[0]).op not in ("lt", "le") or k.name in test.args[1].free:
+        return
+    tail, level = function(k, test.args[0]), test.args[1]
+    for sign, passed in ((1, function(k, tail(k - 1))), (-1, tail)):  # a lower tail, or an upper one
+        capped = Differences(function(k, -gap.weights[0] * sign * node("min", passed(k), level)))
+        now, before = (passed(k + 1), passed(k))[::sign]
+        formula = all_of(mass >= 0, eq(mass, now - before), eq(now, tail(k)), gap.weights[0] < 0)
+        yield [capped], Reason(formula, table.at(k) + capped.at(k), [mass, now, before, tail(k)])
+
+
 def _factors(gap: Gap, table: Table) -> tuple[Atoms, list[Term]]:
     """Those of the terms, as they are written, that vary."""
     atoms = Atoms()
@@ -120,17 +131,17 @@ def _factors(gap: Gap, table: Table) -> tuple[Atoms, list[Term]]:
     return atoms, [factor for factor in found if gap.k.name in factor.free]
 
 
-def _against(gap: Gap, table: Table, mass: Term, factor: Term, bound: Term) -> tuple[Rows, Term]:
+def _against(gap: Gap, table: Table, mass: Term, factor: Term, bound: Term) -> tuple[Rows, Reason]:
     """The terms are mass times factor, where the mass has one sign, and the factor is beyond the bound."""
     whole = node(gap.totals[0].op, function(gap.k, mass * bound), table.first, table.last)
     if any(part.op in TOTALS for part in parts(gap.rewriter.rewritten(whole))):
         raise Refused("the bound has no closed form")
     case = gap.goal.context.assuming(gap.where(table.first, table.last)).case
     needs = all_of(mass >= 0, bound <= factor) if case.may_hold(mass >= 0) else all_of(mass <= 0, factor <= bound)
-    return [gap.row(as_term(-1), whole)], needs
+    return [gap.row(as_term(-1), whole)], Reason(needs, mass * (factor - bound), [mass, factor, bound])
 
 
-def _expectations(gap: Gap, table: Table) -> Iterator[tuple[Rows, Term]]:
+def _expectations(gap: Gap, table: Table) -> Iterator[tuple[Rows, Reason]]:
     """The terms are a distribution's mass, times a factor that is bounded by something whose mean is known."""
     (atoms, factors), body = _factors(gap, table), table.at(gap.k)
     masses = [factor for factor in factors if factor.op.endswith(("_pmf", "_pdf"))]
@@ -191,7 +202,7 @@ def _chords(table: Table, f: Term, k: Term) -> Iterator[Term]:
         yield f(low) + (f(high) - f(low)) * (k - low) / (high - low)
 
 
-def _frozen(gap: Gap, table: Table) -> Iterator[tuple[Rows, Term]]:
+def _frozen(gap: Gap, table: Table) -> Iterator[tuple[Rows, Reason]]:
     """One factor is held at the value that it has at an end."""
     atoms, factors = _factors(gap, table)
     case = gap.goal.context.assuming(gap.where(table.first, table.last)).case
