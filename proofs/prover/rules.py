@@ -5,7 +5,7 @@ from functools import partial
 from proofs.kernel.functions import DEFINITIONS
 from proofs.prover.algebra import distributions, elementary
 from proofs.prover.algebra.rewriter import Rule
-from proofs.prover.analysis import calculus, sums
+from proofs.prover.analysis import calculus, log_moments, sums
 
 # These keep CDFs and quantiles whole, so that they can be compared.
 PLAIN: dict[str, Rule] = {
@@ -14,7 +14,7 @@ PLAIN: dict[str, Rule] = {
     "floor": elementary.whole_part,
     "diff": calculus.derivative,
     "limit": calculus.limit,
-    "integral": calculus.integral,
+    "integral": log_moments.integral,
     "beta_cdf": distributions.plain_cdf,
     "gamma_cdf": distributions.plain_cdf,
     "beta_ppf": distributions.plain_quantile,

@@ -1,6 +1,7 @@
 """What holds term by term holds of the sums, and what holds point by point holds of the integrals."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from proofs.kernel import axioms, calculus, logic
@@ -25,6 +26,17 @@ MOST_SPLITS = 6  # one inside another, for one identity
 def parities(k: Term) -> list[Term]:
     """That an integer is even, and that it is odd."""
     return [eq(k, 2 * floor(k / 2)), eq(k, 2 * floor(k / 2) + 1)]
+
+
+@contextmanager
+def under_a_binder(rewriter: Rewriter, term: Term) -> Iterator[None]:
+    """A sign that depends on the variable of a sum or an integral is no case of the goal's."""
+    try:
+        yield
+    except Split as split:
+        if split.term.free <= term.free.union(*(premise.free for premise in rewriter.case.premises)):
+            raise
+        raise Refused("the terms change their form within the range") from None
 
 
 def in_cases(

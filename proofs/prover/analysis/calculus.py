@@ -13,7 +13,7 @@ from proofs.prover.algebra.case import Split
 from proofs.prover.algebra.congruence import conjunct, linearly
 from proofs.prover.algebra.rational_functions import total
 from proofs.prover.algebra.rewriter import Rewrite, Rewriter
-from proofs.prover.analysis.adding import in_cases, parities
+from proofs.prover.analysis.adding import in_cases, parities, under_a_binder
 from proofs.prover.analysis.antiderivatives import Integrand
 from proofs.prover.analysis.differentiation import Differentiator
 from proofs.prover.analysis.limits import Approach
@@ -161,13 +161,9 @@ def integral(rewriter: Rewriter, term: Term) -> Rewrite:
     x = case.proof.fresh(f.hint, term)
     inner = _inside(thorough, f(x), all_of(*between(x, low, high)))
     try:
-        line = Differentiator(inner, x)
-        antiderivative = Integrand(line).antiderivative(inner.form(f(x)), MOST_PARTS)
-        slope = line.proved(antiderivative, f(x))
-    except Split as split:
-        if x.name in split.term.free:
-            raise Refused("the integrand changes its form within the range") from None
-        raise
+        with under_a_binder(rewriter, term):
+            line = Differentiator(inner, x)
+            slope = line.proved(Integrand(line).antiderivative(inner.form(f(x)), MOST_PARTS), f(x))
     except Refused:
         if (low, high) != (-oo, oo):
             raise

@@ -21,7 +21,12 @@ def converges(rewriter: Rewriter, term: Term) -> Theorem:
     """Of a series, that its partial sums tend to it; of an integral, that it exists. Raises Refused or Split."""
     with suppress(Refused):
         return in_closed_form(rewriter, term)
-    (_series if term.op == "sum" else _integral)(rewriter, term)
+    return by_comparison(rewriter, term)
+
+
+def by_comparison(rewriter: Rewriter, term: Term) -> Theorem:
+    if convergence(term) not in rewriter.convergent:
+        (_series if term.op == "sum" else _integral)(rewriter, term)
     return rewriter.convergent[convergence(term)]
 
 
@@ -30,7 +35,7 @@ def _series(rewriter: Rewriter, term: Term) -> None:
     k = case.proof.fresh("k", term)
     signed = by_parity(rewriter.assuming(within(k, first, oo)), f(k), k)
     size = function(k, signed[0]) if signed else f
-    power = rewriter.atoms.tidy(1 + _room(Approach(rewriter, oo, 1, first), size))
+    power = rewriter.atoms.tidy(1 + spare_power(Approach(rewriter, oo, 1, first), size))
     shift = rewriter.atoms.tidy(2 - first)
     larger = case.use("p-series", n=first, a=shift, s=power)
     g, alike = larger.conclusion.args[0], up_to_sign(rewriter, f, size, first) if signed else None
@@ -49,7 +54,7 @@ def _integral(rewriter: Rewriter, term: Term) -> None:
         return
     x = case.fresh_letter(term)
     ways = [(low, -1, high), (high, 1, low)]
-    first, second = (_room(Approach(rewriter, *way), f) for way in ways)
+    first, second = (spare_power(Approach(rewriter, *way), f) for way in ways)
     if low.sort == high.sort:  # a Beta density, or on a half-line one of the second kind
         g = function(x, (x - low) ** (first - 1) * (high - x) ** (second - 1))
     else:
@@ -66,7 +71,7 @@ def _integral(rewriter: Rewriter, term: Term) -> None:
     rewriter.convergent[rule.conclusion] = rule
 
 
-def _room(way: Approach, f: Term) -> Term:
+def spare_power(way: Approach, f: Term) -> Term:
     """Half of what the power of f has to spare before f would diverge at this end."""
     if (power := way.power(f)) is None:
         return as_term(1)

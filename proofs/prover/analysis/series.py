@@ -16,11 +16,10 @@ from proofs.kernel.language import all_of, eq, floor, oo, sqrt
 from proofs.kernel.logic import Theorem
 from proofs.kernel.terms import Operand, Refused, Term, as_term, function, node, substitute
 from proofs.letters import HALF
-from proofs.prover.algebra.case import Split
 from proofs.prover.algebra.congruence import carried, chained, linearly, result, with_arguments
 from proofs.prover.algebra.rational_functions import Form
 from proofs.prover.algebra.rewriter import Rewrite, Rewriter
-from proofs.prover.analysis.adding import ONE, Differences, Table, Terms, in_cases, parities, within
+from proofs.prover.analysis.adding import ONE, Differences, Table, Terms, in_cases, parities, under_a_binder, within
 from proofs.prover.analysis.antidifference import Summand
 from proofs.prover.analysis.differentiation import Differentiator
 from proofs.prover.analysis.telescoping import in_closed_form, partial_sums, summed_to
@@ -205,12 +204,8 @@ class Expansion:
 
 def by_known_sums(rewriter: Rewriter, term: Term) -> Rewrite:
     (f, first, last), case = term.args, rewriter.case
-    try:
+    with under_a_binder(rewriter, term):
         found = Expansion(rewriter, term)
-    except Split as split:
-        if split.term.free <= term.free.union(*(premise.free for premise in case.premises)):
-            raise
-        raise Refused("the terms change their form within the sum") from None
     k, uses = (
         found.k,
         [Fact(f"{listed(each.name).title} ({each.name})", each.theorem(rewriter)) for _, each in found.known],
