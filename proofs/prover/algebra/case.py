@@ -250,9 +250,12 @@ class Case:
     def _exploit(self, premise: Term) -> None:
         if premise.op == "eq":
             self._solve(premise)
-        elif premise.op == "lt" and premise.free and premise.free <= self.integers:
+        elif premise.op == "lt" and premise.free and all(map(self._is_whole, leaves(premise))):
             low, high = premise.args
             self.proof.note(self.proof.have(low + 1 <= high))  # nonlinear arithmetic forgets what is an integer
+
+    def _is_whole(self, leaf: Term) -> bool:
+        return leaf.op == "floor" or leaf.free <= self.integers
 
     def _solve(self, equation: Term) -> None:
         """Fix the value of one variable, if the equation is linear in it."""

@@ -53,7 +53,8 @@ def _bounds(proof: Proof, atom: Term) -> Iterator[Fact]:
         case "gamma_cdf", args:
             yield _axiom("gamma-start", *args)
         case "floor", (u,):
-            step = tautology(all_of(floor(X) <= X, floor(X) + 1 > X))
+            sign = all_of(implies(X < 0, floor(X) <= -1), implies(X >= 0, floor(X) >= 0))
+            step = tautology(all_of(floor(X) <= X, floor(X) + 1 > X, sign))
             yield Fact("floor is the whole part", instantiate(step, {X.name: u}))
         case "pow", (u, a):
             yield listed("power-exponent-order").at(proof, u=u, a=0, b=a)

@@ -11,7 +11,7 @@ from proofs.kernel.arithmetic import arith
 from proofs.kernel.language import all_of, any_of, beta_cdf, eq, floor, implies, integer, oo
 from proofs.kernel.logic import Theorem
 from proofs.kernel.terms import Refused, Term, as_term, function, node, substitute
-from proofs.prover.algebra.case import Case
+from proofs.prover.algebra.case import Case, Split
 from proofs.prover.algebra.congruence import conjunct, linearly, result, with_arguments
 from proofs.prover.algebra.rational_functions import total
 from proofs.prover.algebra.rewriter import Rewrite, Rewriter
@@ -86,15 +86,21 @@ def _telescoped(rewriter: Rewriter, term: Term, finish: Callable[[Telescope], Re
         is_whole = case.shows(integer(change.index))
         if finish is Telescope.as_tails and (last == oo or not is_whole):
             raise  # the plain form must stay fit to be compared term by term
-        for middle in (
-            (change.index, tidy(change.index - 1))
-            if is_whole
-            else (floor(change.index), tidy(-floor(-change.index) - 1))
-        ):
+        for middle in (change.index, tidy(change.index - 1)) if is_whole else _beside(rewriter, term, change.index):
             if case.sign(tidy(middle - first + 1)) > 0 and (last == oo or case.sign(tidy(last - middle)) > 0):
                 cut = after_head(rewriter, term, middle) if last == oo else _in_two(case.proof, term, middle)
                 return Rewrite(cut, "Cut the sum where its terms change their form")
         raise
+
+
+def _beside(rewriter: Rewriter, term: Term, point: Term) -> list[Term]:
+    """The last index up to a real point, and the last below it. Whichever keeps the form of its side is first."""
+    k, ends = rewriter.case.proof.fresh("k", term, point), [floor(point), rewriter.atoms.tidy(-floor(-point) - 1)]
+    try:
+        rewriter.assuming(within(k, *term.args[1:]), k <= point).rewritten(term.args[0](k))
+    except Split:
+        return ends[::-1]
+    return ends
 
 
 @lru_cache(maxsize=64)
