@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from proofs.kernel import logic
 from proofs.kernel.language import beta_cdf, binomial, eq, exp, gamma_cdf, log
-from proofs.kernel.terms import Term, as_term, function, node
+from proofs.kernel.terms import Term, as_term, function, node, substitute
 from proofs.letters import HALF, a, binomial_mass, in_unit_interval, j, k, m, n, p, poisson_mass, q, t
 from proofs.prover.assistance import by_derivatives, routinely
 from proofs.registry import Witness, theorem
@@ -170,9 +170,16 @@ def hoeffding(proof: Proof) -> Theorem:
     given=[*in_unit_interval(p), n > 0, n * p <= k, k <= n],
     witness=WITNESS,
 )
-def bernstein(proof: Proof) -> Theorem:
-    beyond = Proof([p > 0, p <= q, q < 1])
-    smaller = by_derivatives(beyond, (q - p) ** 2 / (2 * (p * (1 - p) + (q - p) / 3)) <= divergence(q, p), q)
+@theorem(
+    "chernoff-failures",
+    "Chernoff's bound on too few failures, which is the lower tail of the binomial in its Gaussian form",
+    exp(-((k - n * p) ** 2) / (2 * n * (1 - p))) >= BINOMIAL_TAIL,
+    given=[*in_unit_interval(p), n > 0, n * p <= k, k <= n],
+    witness=WITNESS,
+)
+def below_the_divergence(proof: Proof) -> Theorem:
+    beyond, exponent = Proof([p > 0, p <= q, q < 1]), substitute(proof.goal.args[1].args[0], {"n": 1, "k": q})
+    smaller = by_derivatives(beyond, -exponent <= divergence(q, p), q)
     return _by_a_smaller_exponent(proof, "A chain of derivatives", beyond.conclude(smaller))
 
 

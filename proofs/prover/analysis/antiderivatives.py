@@ -71,7 +71,7 @@ class Integrand:
                 rule = calculus.derivative(function(self.x, candidate), self.x)
                 conditions, found = calculus.split_conditions(rule)
                 if all(map(self.rewriter.shows, conditions)):
-                    multiple = form / self.rewriter.form(found.args[2])
+                    multiple = self.atoms.reduced(form / self.rewriter.form(found.args[2]))
                     if not self.line.varying(multiple) and self._is_defined(multiple):
                         return self.atoms.term(multiple) * candidate
         raise Refused("no antiderivative was found")

@@ -146,7 +146,7 @@ class Expansion:
         reader = self.inner.assuming(parities(self.k)[0]) if sign < 0 else self.inner
         for known in (each for each in self.candidates(ratio) if self.applies(each)):
             term = known.whole.args[0](self.k + known.shift)
-            share = self.inner.form(reader.rewritten(term)) / kernel
+            share = self.atoms.reduced(self.inner.form(reader.rewritten(term)) / kernel)
             if self.line.functions(share) or self.line.varying(Form.of(share.bottom)):
                 continue
             if not share.degree(place):  # so written, it is 0 wherever a binomial coefficient is

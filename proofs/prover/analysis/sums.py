@@ -89,6 +89,8 @@ def _telescoped(rewriter: Rewriter, term: Term, finish: Callable[[Telescope], Re
         for middle in (change.index, tidy(change.index - 1)) if is_whole else _beside(rewriter, term, change.index):
             if case.sign(tidy(middle - first + 1)) > 0 and (last == oo or case.sign(tidy(last - middle)) > 0):
                 cut = after_head(rewriter, term, middle) if last == oo else _in_two(case.proof, term, middle)
+                if any(part.op == "sum" for part in subterms(rewriter.rewritten(result(cut)))):
+                    raise  # left whole, it can still be compared term by term
                 return Rewrite(cut, "Cut the sum where its terms change their form")
         raise
 

@@ -45,8 +45,9 @@ def by_closed_form(goal: Goal) -> Iterator[Offer]:
     closing = Rewriter(goal.case, {"sum": rule, "product": rule})
     closed = closing.rewritten(goal.formula)
     if _count(closed) < _count(goal.formula):
-        has_floor = any(atom.op == "floor" for atom in atoms_of(closed))  # then a bound on the terms is the better way
-        yield Offer([goal.needing(closed)], partial(_restored, closing, goal.formula), 4 if has_floor else 0)
+        # Where a sum had to be cut at a whole part, a bound on its terms is the better way.
+        before, after = ({part.op for part in parts(each)} & {"floor", "ceil"} for each in (goal.formula, closed))
+        yield Offer([goal.needing(closed)], partial(_restored, closing, goal.formula), 4 if after and not before else 0)
 
 
 def _count(formula: Term) -> int:
@@ -61,8 +62,8 @@ def term_by_term(goal: Goal) -> Iterator[Offer]:
     gap, is_first = Gap(goal), True
     for table in gap.tables():
         for rows, reason in _bounds(gap, table):
-            peels = gap.is_sum and reason is None and (gap.op == "le" or not rows)
-            for count in range(MOST_PEELED + 1 if peels else 1):
+            peels = gap.is_sum and not any(isinstance(row, Terms) for row in rows) and (gap.op == "le" or not rows)
+            for count in range(MOST_PEELED + 1 if peels and reason is None else 1):
                 first = gap.case.atoms.tidy(table.first + count) if count else table.first
                 with suppress(Refused):
                     yield gap.offer(Table([*table.rows, *rows], first, table.last), reason, is_first)
@@ -83,7 +84,7 @@ def _bounds(gap: Gap, table: Table) -> Iterator[tuple[Rows, Reason | None]]:
             yield [gap.row(ONE, node("integral", function(k, rest / (last - first)), first, last))], None
     if gap.op == "eq":
         return
-    ways = [partial(way, gap, table) for way in (_levels, _expectations, _differences, _frozen)]
+    ways = [partial(way, gap, table) for way in (_levels, _expectations, _without_logarithms, _differences, _frozen)]
     for way in ways:
         try:
             with suppress(Refused):
@@ -103,7 +104,10 @@ def _differences(gap: Gap, table: Table) -> Iterator[tuple[Rows, Reason | None]]
             moved = substitute(gap.rest, {n.name: atoms.solved(atoms.form(end - place), n)})
             yield [Differences(function(k, moved if sign > 0 else -moved))], None
     inner = gap.goal.context.assuming(gap.where(table.first, table.last)).thorough
-    primitive = function(k, -Integrand(Differentiator(inner, k)).antiderivative(inner.form(body), MOST_PARTS))
+    primitive = function(
+        k,
+        atoms.tidy(-inner.rewritten(Integrand(Differentiator(inner, k)).antiderivative(inner.form(body), MOST_PARTS))),
+    )
     for lag in (1, 0, HALF):
         yield [Differences(function(k, primitive(k - lag if lag else k)))], None
 
@@ -159,11 +163,37 @@ def _expectations(gap: Gap, table: Table) -> Iterator[tuple[Rows, Reason]]:
         return value
 
     for bound in chain(
-        _reciprocals(gap, factor), _tangents(gap, factor, mean), _chords(table, function(gap.k, factor), gap.k)
+        _reciprocals(gap, factor),
+        _linearised(factor, gap.k),
+        _tangents(gap, factor, mean),
+        _chords(table, function(gap.k, factor), gap.k),
     ):
         if case.may_hold(bound <= factor):
             with suppress(Refused):
                 yield _against(gap, table, mass, factor, bound)
+
+
+def _linearised(term: Term, k: Term) -> Iterator[Term]:
+    """With u - 1 for each log(u), which makes a divergence its chi-square; or else with 1 - 1/u."""
+    logs = [atom for atom in leaves(term) if atom.op in ("log", "xlogy", "kl") and k.name in atom.free]
+
+    def above(atom: Term) -> Term:
+        if atom.op == "kl":
+            q, p = atom.args
+            return (q - p) ** 2 / (p * (1 - p))
+        return atom.args[0] - 1 if atom.op == "log" else atom.args[0] * (atom.args[1] - 1)
+
+    if logs:
+        yield replace(term, {atom: above(atom) for atom in logs})
+    if logs and all(atom.op == "log" for atom in logs):
+        yield replace(term, {atom: 1 - 1 / atom.args[0] for atom in logs})
+
+
+def _without_logarithms(gap: Gap, table: Table) -> Iterator[tuple[Rows, None]]:
+    """The new total need have no closed form: it is left to the rest of the goal."""
+    for bound in _linearised(table.at(gap.k), gap.k) if len(gap.totals) == 1 else ():
+        whole = node(gap.totals[0].op, function(gap.k, Atoms().tidy(-bound)), table.first, table.last)
+        yield [gap.row(ONE, whole)], None
 
 
 def _reciprocals(gap: Gap, factor: Term) -> Iterator[Term]:
@@ -180,6 +210,7 @@ def _tangents(gap: Gap, factor: Term, mean: Callable[[Term], Term]) -> Iterator[
     k, t = gap.k, gap.case.fresh_letter(factor)
     inner = [atom for atom in leaves(factor) if atom.args and k.name in atom.free]
     curves = [(k, substitute(factor, {k.name: t}))]
+    curves += [(1 / (k + 1), substitute(factor, {k.name: 1 / t - 1}))] if gap.is_sum else []
     for atom in inner:
         u = next(arg for arg in atom.args if k.name in arg.free)
         if atom.op == "abs":  # its tangent in the square, which is Cauchy and Schwarz's inequality
