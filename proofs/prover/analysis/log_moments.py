@@ -47,8 +47,8 @@ def _with_logarithms(rewriter: Rewriter, term: Term) -> Rewrite:
         weight *= 1 if inner.case.shows(atoms.term(weight) > 0) else -1
         if set(logs) & set(factor.indices()) or not inner.case.shows(atoms.term(weight) > 0):
             raise Refused("a logarithm has no factor of one sign")
-        exists, value = _log_moment(rewriter, inner, x, atoms.atoms[index].args[0], atoms.term(weight), ends)
-        rows, values = [*rows, (atoms.term(factor / weight), exists)], [*values, value]
+        exists, moment = _log_moment(rewriter, inner, x, atoms.atoms[index].args[0], atoms.term(weight), ends)
+        rows, values = [*rows, (atoms.term(factor / weight), exists)], [*values, moment]
     if not logs:
         raise Refused("no antiderivative was found")
     rows.append((ONE, in_closed_form(rewriter, plain := node("integral", function(x, atoms.term(rest)), *ends))))

@@ -7,7 +7,7 @@ from itertools import chain, product
 from math import factorial, prod
 
 from proofs.kernel import calculus
-from proofs.kernel.language import all_of, eq
+from proofs.kernel.language import all_of, eq, oo
 from proofs.kernel.terms import Refused, Term, as_term, function, node, substitute
 from proofs.letters import HALF
 from proofs.prover.algebra.case import Split
@@ -244,4 +244,10 @@ def _frozen(gap: Gap, table: Table) -> Iterator[tuple[Rows, Reason]]:
                 yield _against(gap, table, atoms.tidy(table.at(gap.k) / factor), factor, held)
 
 
-MOVES = [Move(by_closed_form, 6.1), Move(term_by_term, 6.3, again=0.5)]
+def _cost(goal: Goal) -> float:
+    """Ball arithmetic can spend long on a slow series of numbers, so a comparison goes ahead of it."""
+    is_numerical = any(leaf.op == "sum" and leaf.args[2] == oo and not leaf.free for leaf in leaves(goal.formula))
+    return 2.9 if is_numerical else 6.3
+
+
+MOVES = [Move(by_closed_form, 6.1), Move(term_by_term, _cost, again=0.5)]
