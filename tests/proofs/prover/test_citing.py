@@ -10,8 +10,8 @@ from verify.claims.sides import Proven, attempts
 # The prover knows nothing of these sums, so it can only cite what it is told.
 NOTATION = define(
     {
-        "f(x)": "Sum(exp(-x*k*floor(sqrt(k))), (k, 1, 40 + floor(x)))",
-        "g(x)": "Sum(exp(-x*k**2*floor(sqrt(k))), (k, 1, 40 + floor(x)))",
+        "f(x)": "Sum(exp(x*k*floor(sqrt(-k))), (k, -40 - floor(x), -1))",
+        "g(x)": "Sum(exp(-x*k**2*floor(sqrt(-k))), (k, -40 - floor(x), -1))",
     }
 )
 
@@ -65,10 +65,11 @@ def test_a_lemma_that_is_not_needed_is_not_named():
 @pytest.mark.parametrize(
     ("goal", "lemma"),
     [
-        ("f(x) < 1/x | x > 0", "f(x) < 1/x | x > 1e-30"),
+        ("f(x) < 1/x | x > 0", "f(x) < 1/x | 0 < x < 1"),
         ("f(x) < 1/x | x >= 1", "f(x) < 1/x | x >= 1 | x"),
         ("f(x) < 1/x | x > 0", "f(x) <= 1/x | x > 0"),
     ],
 )
-def test_a_lemma_gives_no_more_than_it_says(goal, lemma):
+def test_a_lemma_gives_no_more_than_it_says(goal, lemma, monkeypatch):
+    monkeypatch.setattr("proofs.prover.search.BUDGET", 3_000)  # citing is among the first moves
     assert isinstance(attempt(goal, lemma), Failure)
