@@ -19,9 +19,10 @@ def solved(atoms: Atoms, term: Term, value: Term, x: Term) -> Term:
         return value
     if inner.op == "pow" and x.name not in inner.args[1].free:
         return solved(atoms, inner.args[0], value ** atoms.tidy(1 / inner.args[1]), x)
-    if inner.op not in ("exp", "log", "sqrt"):
+    undone = {"exp": log(value), "log": exp(value), "sqrt": value**2, "lambertw": value * exp(value)}
+    if inner.op not in undone:
         raise Refused("the function has no inverse here")
-    return solved(atoms, inner.args[0], {"exp": log(value), "log": exp(value), "sqrt": value**2}[inner.op], x)
+    return solved(atoms, inner.args[0], undone[inner.op], x)
 
 
 def without_equations(premises: Sequence[Term]) -> tuple[tuple[Term, ...], dict[str, Term]]:

@@ -27,8 +27,8 @@ MOST_SUBSTITUTIONS = 2
 
 
 def by_a_root(goal: Goal) -> Iterator[Offer]:
-    """A square root, or the one logarithm inside it. Only a goal with more than roots in it gains by that."""
-    roots = [part for part in subterms(goal.formula) if part.op == "sqrt" and part.free]
+    """A square root or Lambert's W, or the one logarithm inside it. A goal of square roots alone gains nothing."""
+    roots = [part for part in subterms(goal.formula) if part.op in ("sqrt", "lambertw") and part.free]
     logarithms = {part for part in subterms(goal.formula) if part.op == "log" and part.free}
     if not any(atom.free and not (atom.op == "pow" and not atom.args[1].free) for atom in atoms_of(goal.formula)):
         return
@@ -97,7 +97,9 @@ def changed(goal: Goal, term: Term, u: Term, cost: float = SIMPLER) -> Offer:
             values, undone = {x.name: value}, [_undone(goal.context, term, x, substitute(value, {u.name: term}))]
             break
     given = [case.require(part) for part in case.premises if part.op != "integer" or part.free.isdisjoint(values)]
-    signs = filter(None, map(case.shows, (term > 0, term >= 0, term < 0, term <= 0)))
+    signs: Iterator[Theorem] = filter(None, map(case.shows, (term > 0, term >= 0, term < 0, term <= 0)))
+    if term.op == "lambertw":
+        signs = _range_of_lambertw(case, term)
     facts = [*islice(signs, 1), *given], case.known
     masked = replace(implies([all_of(*(fact.conclusion for fact in each)) for each in facts], goal.formula), {term: u})
     conditions, rest = substitute(masked, values).args
@@ -120,6 +122,14 @@ def changed(goal: Goal, term: Term, u: Term, cost: float = SIMPLER) -> Offer:
     return Offer([Goal(inner, target, goal.task, hints)], justify, cost, hints=(Hint("let", term, u.name),))
 
 
+def _range_of_lambertw(case: Case, w: Term) -> Iterator[Theorem]:
+    """The narrowest first."""
+    law = case.use("lambertw-inverse", x=w.args[0])
+    for bound in (w > 0, w >= 0, all_of(w >= -1, w <= 0), w >= -1):
+        with suppress(Refused):
+            yield case.proof.have(bound, law)
+
+
 def _needed(case: Case, conditions: Term) -> Term:
     """Without those that the change has made transcendental, if the others imply them."""
     plain = [part for part in conjuncts(conditions) if not atoms_of(part)]
@@ -132,6 +142,7 @@ def _undone(context: Context, term: Term, x: Term, value: Term) -> Theorem:
     roots = [part for part in subterms(term) if part.op == "sqrt"]
     with suppress(Refused):
         laws = [context.case.use("square-root", u=root.args[0]) for root in roots]
+        laws += [context.case.use("lambertw-inverse", x=term.args[0])] if term.op == "lambertw" else []
         return context.case.proof.have(eq(value, x), *laws, hiding=roots)
     return context.thorough.identity(value, x)
 
