@@ -7,6 +7,7 @@ from proofs.kernel.language import FALSE, forall
 from proofs.kernel.logic import Theorem
 from proofs.kernel.terms import Term, unbind
 from proofs.prover.algebra.case import Case
+from proofs.prover.algebra.congruence import propositionally
 from proofs.prover.algebra.facts import atoms_of
 from proofs.prover.goals import Context, Goal, Task
 from proofs.prover.index import is_existence
@@ -26,7 +27,7 @@ def defined(search: Search, goal: Goal, theorems: list[Theorem]) -> Iterator[Nod
     """Add to the theorems those which show that the goal is defined, a step of the search at a time."""
     needs = definedness(goal.formula)
     for place, need in enumerate(needs):
-        if not is_existence(need) and (routine := goal.case.shows(need)):
+        if not is_existence(need) and (routine := goal.case.shows(need) or _defined_around(goal.case, need)):
             theorems.append(routine)
             continue
         yield from search.steps(goal.needing(need))
@@ -35,6 +36,14 @@ def defined(search: Search, goal: Goal, theorems: list[Theorem]) -> Iterator[Nod
         theorems.append(shown.theorem)
         if need.op in ("lt", "le", "not"):
             goal.case.note(shown.theorem)  # it was hard, and rewriting will ask for it again
+
+
+def _defined_around(case: Case, need: Term) -> Theorem | None:
+    """A derivative needs its function on one side of the point only if that is not plainly defined all around."""
+    if need.op != "implies" or need.args[0].op != "not" or not _is_nearby(need.args[1]):
+        return None
+    around = case.shows(need.args[0].args[0])
+    return around and propositionally(need, [around])
 
 
 def conditions_defined(statement: Statement, numerics: Numerics) -> list[Theorem]:

@@ -3,11 +3,13 @@
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import cache
+from math import factorial
 
+from proofs import registry
 from proofs.kernel import calculus, logic
 from proofs.kernel.language import FALSE, all_of, eq, exp, implies, log, negation, oo, sqrt, tends, variables
 from proofs.kernel.logic import Theorem
-from proofs.kernel.terms import Term, as_term, function, node
+from proofs.kernel.terms import Refused, Term, as_term, function, node
 from proofs.prover.algebra.congruence import conjunct, given, linearly, propositionally
 from proofs.prover.algebra.rewriter import Rewriter
 from proofs.prover.analysis.differentiation import Differentiator
@@ -69,6 +71,8 @@ def _slow(kind: str) -> Theorem:
 
 def estimate(atom: Term, rest: Term) -> tuple[tuple[Term, Term], Callable[[Rewriter], Theorem]]:
     """Bounds on Gamma over Stirling's powers, or on digamma less the logarithm; and a way to prove them."""
+    if atom.op == "polygamma":
+        return _polygamma_estimate(atom, rest)
     (u,), constant = atom.args, sqrt(2 * node("pi"))
     low, high = (constant, constant * exp(1 / (12 * u))) if atom.op == "gamma" else (-(1 / u), as_term(0))
 
@@ -79,6 +83,21 @@ def estimate(atom: Term, rest: Term) -> tuple[tuple[Term, Term], Callable[[Rewri
         factors = [*powers.args, *high.args] if atom.op == "gamma" else []
         facts = [known, *(case.require(factor > 0) for factor in factors[:2])]
         return linearly(all_of(low <= rest, rest <= high), facts, [*factors, atom])
+
+    return (low, high), prove
+
+
+def _polygamma_estimate(atom: Term, rest: Term) -> tuple[tuple[Term, Term], Callable[[Rewriter], Theorem]]:
+    """Likewise, on polygamma(m, u) times u**m."""
+    m, u = int(atom.args[0].value), atom.args[1]
+    if f"polygamma-{m}-bounds" not in registry.names():
+        raise Refused("no bounds are listed at this order")
+    least, greatest = as_term(factorial(m - 1)), factorial(m - 1) + factorial(m) / u
+    low, high = (least, greatest) if m % 2 else (-greatest, -least)
+
+    def prove(rewriter: Rewriter) -> Theorem:
+        facts = [rewriter.case.use(f"polygamma-{m}-bounds", x=u), rewriter.case.require(u > 0)]
+        return linearly(all_of(low <= rest, rest <= high), facts, [atom, u])
 
     return (low, high), prove
 
