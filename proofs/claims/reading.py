@@ -78,7 +78,8 @@ def _with_random_variables(
     names.random.refuse_outside(role, claim.statement.conclusion.free | names.bound)
     indices = names.bound - names.swept - set(claim.statement.variables)
     names.random = names.random.knowing(facts, names.bound, indices)
-    return _read(role, subject, parts, counts, names)[0]
+    shorter = _read(role, subject, parts, counts, names)[0]
+    return shorter if indices.isdisjoint(shorter.statement.variables) else claim
 
 
 def _read(

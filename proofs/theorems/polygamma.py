@@ -25,17 +25,20 @@ def _series(m: int, point: Term) -> list[Term]:
     return [second, third, third - factorial(m + 3) / (720 * point ** (m + 4))]
 
 
-def _between(proof: Proof, m: int, low: Term, high: Term) -> Theorem:
+def _register_bounds(name: str, title: str, m: int, low: Term, high: Term) -> None:
     """Its size lies between two functions of x that tend to 0."""
-    positive, vanishing = proof.assuming(y > 0), tends(function(x, polygamma(m, x)), oo, 0)
-    known = proof.have(vanishing, proof.apply(axioms.polygamma_series(m, x)))
-    step, facts = positive.use(f"polygamma-{m}-recurrence", x=y), []
-    for gap in (_size(m, x) - low, high - _size(m, x)):
-        f = function(x, gap)
-        falls = positive.conclude(positive.have(f(y + 1) < f(y), step), y)
-        facts.append(exceeds_limit_by_steps(proof, limit(proof, f, oo, 0, known), x, falls))
-    shown = proof.have(proof.goal, *facts, hiding=[low, high])
-    return proof.step("Each error tends to 0, and moves one way with every whole step.", shown)
+
+    @theorem(name, title, all_of(low < _size(m, x), _size(m, x) < high), given=[x > 0], witness=WITNESS)
+    def bounds(proof: Proof) -> Theorem:
+        positive, vanishing = proof.assuming(y > 0), tends(function(x, polygamma(m, x)), oo, 0)
+        known = proof.have(vanishing, proof.apply(axioms.polygamma_series(m, x)))
+        step, facts = positive.use(f"polygamma-{m}-recurrence", x=y), []
+        for gap in (_size(m, x) - low, high - _size(m, x)):
+            f = function(x, gap)
+            falls = positive.conclude(positive.have(f(y + 1) < f(y), step), y)
+            facts.append(exceeds_limit_by_steps(proof, limit(proof, f, oo, 0, known), x, falls))
+        shown = proof.have(proof.goal, *facts, hiding=[low, high])
+        return proof.step("Each error tends to 0, and moves one way with every whole step.", shown)
 
 
 def _register(m: int) -> None:
@@ -55,25 +58,11 @@ def _register(m: int) -> None:
         value = proof.algebra(eq(general, -change if m % 2 else change))
         return proof.step("This is the axiom, at this order.", proof.have(proof.goal, law, value))
 
-    @theorem(
-        f"polygamma-{m}-bounds",
-        f"{name} lies near the derivative of the same order of log(x)",
-        all_of(second < _size(m, x), _size(m, x) < coarse),
-        given=[x > 0],
-        witness=WITNESS,
-    )
-    def bounds(proof: Proof) -> Theorem:
-        return _between(proof, m, second, coarse)
-
-    @theorem(
-        f"polygamma-{m}-series",
-        f"{name} lies between consecutive sums of its asymptotic series",
-        all_of(fourth < _size(m, x), _size(m, x) < third),
-        given=[x > 0],
-        witness=WITNESS,
-    )
-    def series(proof: Proof) -> Theorem:
-        return _between(proof, m, fourth, third)
+    for kind, place, low, high in (
+        ("bounds", "near the derivative of the same order of log(x)", second, coarse),
+        ("series", "between consecutive sums of its asymptotic series", fourth, third),
+    ):
+        _register_bounds(f"polygamma-{m}-{kind}", f"{name} lies {place}", m, low, high)
 
 
 def _register_order(m: int) -> None:

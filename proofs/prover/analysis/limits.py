@@ -200,8 +200,8 @@ class Approach:
                 error = self._estimated(atom, atom - log(atom.args[0]))
                 form = form.at(index, self._logarithm(log(atom.args[0])) + self.atoms.form(error))
             elif atom.op == "polygamma" and self._by_rule_or_none(atom.args[1]) is None:
-                power = atom.args[1] ** atom.args[0]
-                form = form.at(index, self.atoms.form(self._estimated(atom, atom * power) / power))
+                decay = atom.args[1] ** atom.args[0]
+                form = form.at(index, self.atoms.form(self._estimated(atom, atom * decay) / decay))
         if errors := self._errors(form):
             return self._of_sum([self._growth(form - errors, may_vanish), Growth(ZERO, self.atoms.term(errors))])
         scale, factors = form.factors()
