@@ -6,9 +6,10 @@ from dataclasses import dataclass, field, replace
 
 from proofs.kernel.language import implies
 from proofs.kernel.terms import Refused, Term
-from proofs.statement import subterms
+from proofs.statement import parts, subterms
 
 MOST_SECONDS = 2  # of the processor, for all the questions about one claim; an ordinary one takes a millisecond
+LONGEST_NUMBER = 1_000  # bits; z3 takes seconds to read a far longer one
 
 
 @dataclass(frozen=True)
@@ -29,16 +30,22 @@ class Knowledge:
             return False
         if formula in self.facts:
             return True
+        if not _is_short(formula):
+            return False
         from proofs.kernel.arithmetic import arith  # z3 is slow to load, and most claims are read without it
 
         start = time.process_time()
         try:
-            arith(implies([*self.facts, *_signs(formula)], formula))
+            arith(implies([*filter(_is_short, self.facts), *_signs(formula)], formula))
         except Refused:
             return False
         finally:
             self.spent.append(time.process_time() - start)
         return True
+
+
+def _is_short(formula: Term) -> bool:
+    return all(side.bit_length() <= LONGEST_NUMBER for part in parts(formula) for side in part.value.as_integer_ratio())
 
 
 def _signs(formula: Term) -> Iterator[Term]:
