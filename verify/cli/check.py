@@ -100,7 +100,7 @@ def command(
 
         if output or show_all:
             raise InputError(f"{'--output' if output else '--all'} is for one file; --json lists every result of many")
-        job = Job(options, encoding, sheet, digits, as_json)
+        job = Job(options, encoding, sheet, digits, as_json, Path.cwd())
         return check_files([file, *others], job, _record(context), html, jobs, force=force)
     name = "standard input" if file == STANDARD_INPUT else Path(file).name
     listed = VERDICTS if show_all else FINDINGS if output else (*FINDINGS, "filled")

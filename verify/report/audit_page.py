@@ -20,7 +20,8 @@ from verify.report.audit_advice import next_steps
 from verify.report.mathml import prose, typeset
 from verify.report.page import write_page
 from verify.report.reading import abbreviations, outline, stated
-from verify.report.table_page import LISTED_FINDINGS, FileView
+from verify.report.table_page import LISTED_FINDINGS, FileView, shown_sentences
+from verify.tables.text.marking import marked_sentence
 
 EARLIER_CLAIM = "By an earlier claim"
 CAPTIONS = {
@@ -50,9 +51,10 @@ def write_audit(path: Path, audit: Audit, with_figures: bool) -> None:
             for heading, listed in wording.findings(audit).items()
         },
         next_steps=next_steps,
-        views={row.id: _view(row) for row in audit.rows if row.evidence[0].tables},
+        views={row.id: _view(row) for row in audit.rows if row.evidence[0].sha256},
         table_wording=table_wording,
         layout=table_page,
+        marked_sentence=marked_sentence,
         topics=theorem_wording.by_topic(theorems),
         axioms=[(name, text, axioms.axiom_formula(name)) for name, text in AXIOMS.items() if name in used],
         axioms_note=axioms.NOTE,
@@ -107,7 +109,8 @@ def _said(row: Row, text: str) -> Markup:
 
 def _view(row: Row) -> FileView:
     tables, faults = row.evidence[0].tables, wording.wrong_results(row)
-    return FileView(tables, faults[:LISTED_FINDINGS], len(faults), len(tables) > 1, f"table/{row.id}/")
+    sentences = shown_sentences(row.evidence[0].results)
+    return FileView(tables, faults[:LISTED_FINDINGS], len(faults), len(tables) > 1, f"table/{row.id}/", sentences)
 
 
 def _anchor(row: Row) -> str:

@@ -31,6 +31,7 @@ class Job(NamedTuple):
     sheet: str | None
     digits: int
     as_json: bool
+    directory: Path  # Where relative paths start. A cluster's workers have their own.
 
 
 class CheckedFile(NamedTuple):
@@ -54,7 +55,7 @@ def check_file(job: Job, path: Path) -> CheckedFile:
 
 
 def _checked(job: Job, path: Path) -> CheckedFile:
-    with path.open("rb") as file:
+    with (job.directory / path).open("rb") as file:
         record = {"path": str(path), "sha256": hashlib.file_digest(file, "sha256").hexdigest()}
         file.seek(0)
         tables = read_tables(read_grids(file, path.name, job.encoding, job.sheet), job.options)

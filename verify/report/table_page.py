@@ -9,7 +9,7 @@ from itertools import groupby, takewhile
 from markupsafe import Markup, escape
 
 from verify.report.check import FINDINGS
-from verify.tables.marking import MarkedRow, MarkedTable
+from verify.tables.marking import RESULTS_PER_VERDICT, MarkedRow, MarkedTable
 from verify.tables.results import RowResult
 
 LISTED_FINDINGS = 20
@@ -36,6 +36,7 @@ class FileView:
     finding_count: int
     has_several: bool
     prefix: str = ""
+    sentences: Sequence[Sequence[RowResult]] = ()  # The results of each.
 
     def address(self, table: MarkedTable, line: int, column: int | None = None) -> str:
         # The first table keeps the plain addresses, such as #line-12.
@@ -54,6 +55,13 @@ class FileView:
             return self.address(table, *cell)
         is_shown = any(row.line == result.line for row in table.rows)
         return self.address(table, result.line if result.line and is_shown else table.rows[0].line)
+
+
+def shown_sentences(results: Iterable[RowResult]) -> list[list[RowResult]]:
+    """The results of the first sentences, and of every later one that has a finding."""
+    in_text = groupby((result for result in results if result.sentence), lambda result: result.row)
+    every = enumerate(list(ones) for _, ones in in_text)
+    return [ones for at, ones in every if at < RESULTS_PER_VERDICT or any(one.verdict in FINDINGS for one in ones)]
 
 
 def with_marks(text: str) -> Markup:

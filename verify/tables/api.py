@@ -17,7 +17,7 @@ from verify.tables.formats.python import read_rows
 from verify.tables.layout.sections import SHORT_ROWS, GridSection, TableLine
 from verify.tables.results import End, RowResult
 from verify.tables.settings import Options
-from verify.tables.table import Table, read_tables, read_together
+from verify.tables.table import Table, read_alone, read_tables
 from verify.workers.pool import job_count
 
 
@@ -149,4 +149,4 @@ def _while_narrow(lines: Iterator[TableLine], width: int, surplus: list[TableLin
 
 
 def _read(section: GridSection, options: Options) -> Table:
-    return read_together([Table("1", section, options)])[0]
+    return read_alone(Table("1", section, options))

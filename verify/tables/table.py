@@ -17,9 +17,11 @@ from verify.tables.layout.cells import find_decimal_mark
 from verify.tables.layout.roles import apply_options, recognise
 from verify.tables.layout.sections import GridSection, TableLine, find_sections, headings_of
 from verify.tables.layout.sheet import Row, Sheet
+from verify.tables.layout.statements import Elsewhere
 from verify.tables.layout.words import read_words
 from verify.tables.questions import Entry, TableEntry
 from verify.tables.settings import Options, is_method
+from verify.tables.text.decimals import decimal_mark_of, with_points
 from verify.tables.text.manuscript import read_manuscript
 from verify.tables.text.sentences import SentenceReader
 
@@ -78,15 +80,21 @@ def read_tables(grids: Iterable[Grid], options: Options) -> list[Table]:
         name = section.grid.name or ("picture" if section.grid.is_picture else str(index))
         seen[name] += 1
         tables.append(Table(name if seen[name] == 1 else f"{name} ({seen[name]})", section, options))
-    sentences = _read_text(text, sections, options) if text else None
-    if sentences and (options.fill or options.given.keys() - {"method"}):
+    printed = [tidy(as_text(record.cells[0])) for record in text.records] if text else []
+    mark = options.decimal_mark or decimal_mark_of(printed)
+    around = (words for section in sections for words in (*headings_of(section)[0], *section.notes))
+    manuscript = read_manuscript([with_points(one, mark) for one in printed], around if text or sections[1:] else ())
+    elsewhere = _read_each(tables, manuscript.elsewhere)
+    infer = partial(_infer, str(options.given.get("method")), Elsewhere(methods=elsewhere.methods))
+    sentences = _read_text(text, printed, SentenceReader(manuscript, mark, infer), options) if text else None
+    if sentences and (options.fill or options.given.keys() - {"method", "decimal"}):
         sentences, skipped = None, ["the results in running text, since the options are about tables"]
     for table in tables[:1]:
-        table.passed_over += skipped
+        table.passed_over[:0] = skipped
     is_document = bool(text or sections[1:]) or any(
         not section.grid.delimiter and section.length for section in sections
     )
-    return read_together(tables, sentences, is_document=is_document)
+    return _with_results(tables, sentences, is_document=is_document)
 
 
 def _before_sentences(grid: Grid, notes: list[str]) -> Iterator[Record]:
@@ -98,11 +106,8 @@ def _before_sentences(grid: Grid, notes: list[str]) -> Iterator[Record]:
         yield record
 
 
-def _read_text(grid: Grid, sections: Sequence[GridSection], options: Options) -> Table | None:
+def _read_text(grid: Grid, sentences: Sequence[str], reader: SentenceReader, options: Options) -> Table | None:
     """The sentences that state a result, as a table of one column."""
-    sentences = [tidy(as_text(record.cells[0])) for record in grid.records]
-    headings = [heading for section in sections for heading in headings_of(section)[0]]
-    reader = SentenceReader(read_manuscript(sentences, headings), partial(_infer, str(options.given.get("method"))))
     read = ((number, list(reader.entries(text, number))) for number, text in enumerate(sentences, start=1))
     entries = [(number, found) for number, found in read if found]
     section = GridSection(grid, [Record(0, ["sentence"])], [])
@@ -112,27 +117,42 @@ def _read_text(grid: Grid, sections: Sequence[GridSection], options: Options) ->
     return Table(TEXT, section, options, entries=entries) if entries else None
 
 
-def _infer(method: str, headings: Sequence[str], cells: Sequence[str], notes: Sequence[str]) -> list[TableEntry]:
+def _infer(
+    method: str, elsewhere: Elsewhere, headings: Sequence[str], cells: Sequence[str], notes: Sequence[str]
+) -> list[TableEntry]:
     section = GridSection(Grid((), is_plain=True), [Record(0, headings)], list(notes))
     section.add("data", Record(1, cells), 1)
     # The option may name a table's column, or a method for another measure.
     binds = is_method(method, [("binomial", read_words(headings[-1]).measure)])
     table = Table(TEXT, section, Options.read(decimal="point", family="binomial", method=method if binds else None))
-    _Reader(table, ()).finish(may_fill=False)
+    _Reader(table, (), elsewhere).finish(may_fill=False)
     return [one for _, row in table.entries or () for one in row if isinstance(one, TableEntry)]
 
 
-def read_together(tables: list[Table], text: Table | None = None, *, is_document: bool = False) -> list[Table]:
+def read_alone(table: Table) -> Table:
+    """Raises InputError."""
+    _read_each([table], Elsewhere())
+    return _with_results([table], None, is_document=False)[0]
+
+
+def _read_each(tables: Sequence[Table], elsewhere: Elsewhere) -> Elsewhere:
+    """A method that explains one table is offered to those after it, and returned with the rest."""
     readers: list[_Reader] = []
     for table in tables:
         try:
-            readers.append(_Reader(table, readers[-1].sheet.rows if readers else ()))
+            readers.append(_Reader(table, readers[-1].sheet.rows if readers else (), elsewhere))
+            elsewhere = elsewhere._replace(methods=(*elsewhere.methods, *readers[-1].plan.methods_shown))
         except InputError as error:  # An option may name a column of only some tables.
             table.problem = str(error)
     # Beside tables that print their intervals, a table of counts is not asking for any.
     may_fill = not any(reader.has_intervals for reader in readers)
     for reader in readers:
         reader.finish(may_fill)
+    return elsewhere
+
+
+def _with_results(tables: list[Table], text: Table | None, *, is_document: bool) -> list[Table]:
+    """Raises InputError if there are none."""
     method = text and text.options.given.get("method")
     if method and not (is_method(str(method)) or any(table.plan for table in tables)):
         raise InputError(f"--method is {quoted(method)}, which is neither a method nor a column")
@@ -157,7 +177,7 @@ def _why_nothing(tables: Sequence[Table]) -> str:
 class _Reader:
     """Reads a table's printed results at once. What to fill in waits until the file's other tables are known."""
 
-    def __init__(self, table: Table, earlier: Sequence[Row]) -> None:
+    def __init__(self, table: Table, earlier: Sequence[Row], elsewhere: Elsewhere) -> None:
         self.table, section = table, table.section
         if section.grid.remarks and not section.lines:
             raise InputError(section.grid.remarks[0])
@@ -172,7 +192,7 @@ class _Reader:
         sheet.take(sample)
         recognise(sheet, roles)
         self.plan = TablePlan(table.name, sheet, roles, table.options, has_lines=not section.grid.is_plain)
-        self.concluded = self.plan.infer(earlier)
+        self.concluded = self.plan.infer(earlier, elsewhere)
         self.has_intervals = any(result.series.is_interval for result, _ in self.concluded)
 
     def _sheet(self, rows: Sequence[Sequence[object]]) -> Sheet:

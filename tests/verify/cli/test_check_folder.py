@@ -2,9 +2,11 @@
 
 import json
 
+import joblib
 import pytest
 
 from verify.cli.main import main
+from verify.workers import pool
 
 FILES = {
     "right.md": "Fever was seen in 4/61 (6.6%).",
@@ -71,3 +73,15 @@ def test_an_output_with_sentences_can_be_checked_again(folder, capsys, name):
     capsys.readouterr()
     assert main(["check", str(folder / name)]) == 0
     assert "sentences that an earlier check listed" in capsys.readouterr().out
+
+
+@pytest.mark.thorough
+def test_a_cluster_gives_the_same_for_a_relative_path(dask_cluster, folder, monkeypatch, capsys):
+    monkeypatch.chdir(folder)
+    monkeypatch.setattr(pool, "START_SECONDS", 0)
+    assert main(["check", ".", "--json", "--jobs", "1"]) == 1
+    here = json.loads(capsys.readouterr().out)["files"]
+    with joblib.parallel_config(backend="dask"):
+        assert main(["check", ".", "--json"]) == 1
+    assert json.loads(capsys.readouterr().out)["files"] == here
+    assert any(dask_cluster.run(lambda: "verify.report.folder" in __import__("sys").modules).values())

@@ -168,3 +168,12 @@ def test_no_formula_passes_the_margin_of_a4(page, print_page):
     page.fill(".filter input", "wide")
     (sheet,) = print_page(page)
     assert sheet.count("44") >= 4  # Both sides end so, as typed and as typeset.
+
+
+def test_a_finding_in_a_manuscript_links_to_its_sentence(tmp_path):
+    (tmp_path / "text.md").write_text("Fever was seen in 4/61 (7.6%).")
+    (tmp_path / "paper.toml").write_text("[[table]]\nid = 'text'\nfile = 'text.md'")
+    write_audit(tmp_path / "audit.html", audit(tmp_path / "paper.toml", jobs=1), with_figures=False)
+    page = (tmp_path / "audit.html").read_text(encoding="utf-8")
+    assert 'href="#table/text/sentence-1"' in page and 'id="table/text/sentence-1"' in page
+    assert "<del>7.6%</del> <ins>6.6%</ins>" in page

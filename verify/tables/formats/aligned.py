@@ -140,8 +140,8 @@ def _is_row(line: WordLine) -> bool:
     is_set_apart = any(cells[at].left - cells[at - 1].right >= WIDE_GAP for at in numbers)
     is_all_numbers = len(numbers) >= 2 and len(numbers) >= len(cells) - numbers[0] - 1 and numbers[0] <= 4
     words = sum(len(_WORD.findall(cell.text)) for cell in cells[numbers[0] :] if not _is_number(cell))
-    is_prose = any(cell.text.endswith(("=", "<", ">")) for cell in cells) and not is_set_apart
-    return (is_set_apart or is_all_numbers) and words <= 2 * len(numbers) and not is_prose
+    is_prose = words > len(numbers) or any(cell.text.endswith(("=", "<", ">")) for cell in cells)
+    return (is_set_apart or (is_all_numbers and not is_prose)) and words <= 2 * len(numbers)
 
 
 def _runs(lines: Sequence[WordLine]) -> Iterator[tuple[int, int]]:

@@ -51,11 +51,16 @@ def _without_html(text: str, first: int) -> Iterator[Grid | str]:
             rows = [lines[at].strip() for at in range(rule + 1, end)]
             if end == len(lines) and [row.endswith("|") for row in rows[-2:]] == [True, False]:
                 raise InputError(CUT_OFF)
-            yield from aligned.blocks("\n".join(lines[done : rule - 1]), first + done)
+            yield from _without_bars(lines[done : rule - 1], first + done)
             records = [Record(first + at, _cells(lines[at])) for at in range(rule - 1, end) if at != rule]
             yield Grid(records, header_rows=1)
             done = end
-    yield from aligned.blocks("\n".join(lines[done:]), first + done)
+    yield from _without_bars(lines[done:], first + done)
+
+
+def _without_bars(lines: list[str], first: int) -> Iterator[Grid | str]:
+    for block in aligned.blocks("\n".join(lines), first):
+        yield _plain(block) if isinstance(block, str) else block
 
 
 def _cells(line: str) -> list[str]:

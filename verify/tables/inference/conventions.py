@@ -4,7 +4,8 @@ from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
-from verify.tables.inference.priors import COMMON, DENIED, LATER, OTHER_LEVEL, RARE, SWITCHED, USUAL
+from verify.tables.inference.priors import COMMON, DENIED, LATER, OTHER_LEVEL, PREFERRED, RARE, SWITCHED, USUAL
+from verify.tables.layout.statements import Elsewhere
 from verify.tables.questions import Question, Recipe, usual_methods
 from verify.tables.settings import AnyMethod, read_level
 
@@ -35,7 +36,9 @@ def _recipes(
     return tuple(Recipe(method, flag) for method in methods for flag in (False, True)[: 1 + method.uses_z])
 
 
-def tiers(questions: Mapping[str, Question], *, states_level: bool, is_bars: bool) -> Iterator[dict[Convention, float]]:
+def tiers(
+    questions: Mapping[str, Question], elsewhere: Elsewhere, *, states_level: bool, is_bars: bool
+) -> Iterator[dict[Convention, float]]:
     """All conventions with their priors, the likeliest lot first. The questions are by family, the likelier first."""
     first: dict[Convention, float] = {}
     rest: dict[Convention, float] = {}
@@ -46,10 +49,13 @@ def tiers(questions: Mapping[str, Question], *, states_level: bool, is_bars: boo
             (rest if place else first)[Convention(family)] = cost
             cost *= DENIED
         methods = [one for one in usual_methods(family, question.measure) if not one.variant_of]
+        preferred = {one.variant_of or one.name for one in elsewhere.preferred(family, question.measure)}
         for rank, method in enumerate(methods):
             is_common = rank < COMMON_METHODS.get(family, 3)
             tier = first if is_common and cost == 1 else rare if method.rare else rest
             prior = COMMON if is_common else RARE if method.rare else USUAL
+            if method.name in preferred and cost == 1:
+                tier, prior = first, PREFERRED
             tier[Convention(family, (method,))] = cost * prior * LATER**rank
             if family == "poisson" and is_common and rank and not question.measure:
                 rest[Convention(family, (methods[0], method))] = cost * SWITCHED

@@ -22,6 +22,12 @@ _ELSEWHERE = {
     "caption": "the N of the caption",
     "implied": "the exposure that the estimate implies",
 }
+_VALUES = {
+    "option": "",
+    "above": "",
+    "agreed": ", on which its percentages agree",
+    "elsewhere": ", which the file states elsewhere",
+}
 
 
 def assumptions(model: SeriesModel, result: Result, question: Question, recipe: Recipe) -> tuple[str, ...]:
@@ -125,10 +131,8 @@ def _counting(counting: Counting, model: SeriesModel) -> str:
     def name(slot: Slot) -> str:
         span = model.asker.layout.span_of(slot)
         title = quoted(span.title, 60) if span else "its count"
-        if slot.part in ("option", "above", "agreed"):
-            return exact_text(Fraction(slot.value)) + (
-                ", on which its percentages agree" if slot.part == "agreed" else ""
-            )
+        if slot.part in _VALUES:
+            return exact_text(Fraction(slot.value)) + _VALUES[slot.part]
         if slot.part == "heading" and slot.column not in (None, home):
             return f"the N of {title}"
         if slot.part in _ELSEWHERE:

@@ -106,7 +106,7 @@ class EntryMaker:
         columns: dict[tuple[int, int], list[_Made]] = defaultdict(list)
         for one in made:
             last = one.conclusion.source.slots[-1] if one.conclusion.source else Slot()
-            agrees = last.part == "agreed" and (one.conclusion.fits or not self.sheet.is_whole)
+            agrees = last.part in ("agreed", "elsewhere") and (one.conclusion.fits or not self.sheet.is_whole)
             if agrees and self.sheet.words[one.result.column].size:
                 columns[one.result.column, int(last.value)].append(one)
         for (column, size), members in columns.items():

@@ -119,7 +119,7 @@ def _of_estimate(model: SeriesModel, reading: Reading, weight: float) -> Iterato
         if model.asker.stated.hints_at_missing or markers(result.row.title + result.figures.text):
             rate = min(rate * priors.MISSING_CUE, 0.5)
         # A size that was only computed may lack a category, but cannot pass the heading's.
-        is_computed = size[0].part in ("block", "agreed")
+        is_computed = size[0].part in ("block", "agreed", "elsewhere")
         greatest = max(sheet.words[result.column].size or sheet.caption_size or 2 * n, n) if is_computed else n
         found = given_missing_data(printed, x, n, greatest) / by_chance(printed)
         yield Hypothesis(weight * rate, found, reading, excuse=Excuse.MISSING_DATA)

@@ -10,7 +10,7 @@ from verify.tables.inference.entries import EntryMaker
 from verify.tables.inference.filling import Filler
 from verify.tables.inference.hypotheses import Hypothesis, hypotheses_of
 from verify.tables.inference.models import Concluded, Conclusion, Pool, SeriesModel
-from verify.tables.inference.priors import LIKELY, SURE
+from verify.tables.inference.priors import LIKELY, RESULTS_TO_SHOW, SURE
 from verify.tables.inference.proposals import Proposer
 from verify.tables.inference.runs import Runs
 from verify.tables.inference.searching import find_conventions, find_sources
@@ -19,7 +19,7 @@ from verify.tables.layout.results import Layout, Result
 from verify.tables.layout.roles import Roles
 from verify.tables.layout.series import Series
 from verify.tables.layout.sheet import Row, Sheet
-from verify.tables.layout.statements import stated_of
+from verify.tables.layout.statements import Elsewhere, stated_of
 from verify.tables.questions import TableEntry
 from verify.tables.settings import Options
 
@@ -38,6 +38,19 @@ class TablePlan:
     def infers_no_method(self) -> bool:
         return not {*self.roles.settings, *self.roles.values}.isdisjoint(("method", "prior"))
 
+    @property
+    def methods_shown(self) -> tuple[tuple[str, str], ...]:
+        """The methods that explain a series, each with its measure."""
+        usual = (
+            model.usual[0] for model in self._models.values() if model.explained >= RESULTS_TO_SHOW and model.usual
+        )
+        return tuple(
+            (method.name, one.source.measure)
+            for one in usual
+            if one.source and one.convention
+            for method in one.convention.methods
+        )
+
     def model_of(self, series: Series, results: Sequence[Result] = ()) -> SeriesModel:
         if series not in self._models:
             stated = stated_of(series, self.layout, self.roles, self.options.given)
@@ -45,16 +58,16 @@ class TablePlan:
             self._models[series] = SeriesModel(asker, is_divided=len({one.row.block for one in results}) > 1)
         return self._models[series]
 
-    def infer(self, earlier: Sequence[Row]) -> list[Concluded]:
+    def infer(self, earlier: Sequence[Row], elsewhere: Elsewhere) -> list[Concluded]:
         """Weigh the results of all the rows that the sheet holds. `earlier` are the rows of the table before."""
-        results, proposer = self.layout.all_results(), Proposer(self.layout, self.roles, earlier)
+        results, proposer = self.layout.all_results(), Proposer(self.layout, self.roles, earlier, elsewhere)
         by_series: dict[Series, list[Result]] = defaultdict(list)
         for result in results:
             by_series[result.series].append(result)
         for series, members in by_series.items():
             model = self.model_of(series, members)
             find_sources(model, proposer, members)
-            find_conventions(model, members)
+            find_conventions(model, members, elsewhere)
             # Bare numbers are results if their words say of what.
             series.is_sure |= series.shape == "number" and bool(model.named and series.words.per)
         shared = self._shared_by_arms()

@@ -12,6 +12,8 @@ GIVEN, NAMED, HINTED, UNNAMED = 1000.0, 10.0, 3.0, 0.5
 OUTSIDE = {"heading": NAMED, "label": HINTED, "caption": 1.0, "block": 1.0}
 # All sums of neighbouring counts; the N of other columns' headings; all sizes that the percentages might agree on.
 SUMMED, BORROWED, AGREED = 1.0, 0.2, 0.5
+# All sizes that the rest of the document states. They share it by how often each is stated.
+ELSEWHERE = 0.5
 # A size in the percentage's own cell, and the gain where headings name a count, a size, a result and nothing else.
 IN_CELL, PLAINLY = 300.0, 30.0
 # What it costs that the estimate implies the count or the exposure, or that the percentage stands first.
@@ -27,6 +29,8 @@ LONE_SUM = 0.001
 
 # A family's first few methods, its other usual ones, a rare one, and exact ends that give way to an approximation.
 COMMON, USUAL, RARE, SWITCHED = 0.25, 0.01, 0.001, 0.005
+# A method that the text or another table names, or that explains another table.
+PREFERRED = 1.0
 # Of two methods that explain as much, the earlier in the catalog wins.
 LATER = 0.97
 OTHER_LEVEL = 0.02
@@ -41,7 +45,7 @@ OTHER_ODDS = {"bars": 20.0, "unsure": 30.0, "signed": 0.003, "unsigned": 0.5}
 # What words multiply those odds by: a mean or the like, n (%), a percentage, a method, and an adjustment.
 SUMMARY_CUE, COUNTED_CUE, PERCENT_CUE, METHOD_CUE, BEYOND_CUE = 50.0, 0.02, 0.2, 0.002, 300.0
 # How often data are missing, by where the size stands, and how much more often if words or a mark hint at it.
-MISSING = {"size": 0.00005, "option": 0.00005, "number": 0.002, "block": 0.1, "agreed": 0.1}
+MISSING = {"size": 0.00005, "option": 0.00005, "number": 0.002, "block": 0.1, "agreed": 0.1, "elsewhere": 0.1}
 MISSING_ELSEWHERE, MISSING_CUE = 0.02, 10
 # A method that we lack, a model, and another estimator where the method does not suggest one.
 METHOD_PRIOR, MODEL_PRIOR, ESTIMATOR_PRIOR = 0.1, 0.05, 0.02

@@ -19,10 +19,13 @@ from verify.tables.layout.results import Layout, Result
 from verify.tables.layout.roles import Roles
 from verify.tables.layout.series import Series, Span
 from verify.tables.layout.sheet import Row, Slot
+from verify.tables.layout.statements import Elsewhere
 from verify.tables.layout.words import WORDS, plain_words, read_words, subject_of
 
 # How many cells of each role are searched beside a series and along it, and how many counts may make a total.
 BESIDE, ALONG, LONGEST_TOTAL = 10, 3, 8
+# How many of the sizes that the rest of the document states are searched.
+FROM_ELSEWHERE = 12
 # Inputs stand before their result more often than after it, so those after count as so many times further off.
 AFTER = 2.5
 DAYS = {"day": Fraction(1), "week": Fraction(7), "month": Fraction(1461, 48), "year": Fraction(1461, 4)}
@@ -51,9 +54,11 @@ class Neighbour(NamedTuple):
 class Proposer:
     """`earlier` are the rows of the table before."""
 
-    def __init__(self, layout: Layout, roles: Roles, earlier: Sequence[Row]) -> None:
+    def __init__(self, layout: Layout, roles: Roles, earlier: Sequence[Row], elsewhere: Elsewhere) -> None:
         self.layout, self.sheet, self.roles, self.earlier = layout, layout.sheet, roles, earlier
         self.count, self.size = roles.named.get("x"), roles.named.get("exposure") or roles.named.get("n")
+        own = {self.sheet.caption_size, *(words.size for words in self.sheet.words)}
+        self.stated_elsewhere = [(size, share) for size, share in elsewhere.sizes if size not in own][:FROM_ELSEWHERE]
         self._spans: dict[tuple[Series, bool], list[Span]] = {}
 
     def sources(self, result: Result) -> Iterator[tuple[Source, float]]:
@@ -107,7 +112,13 @@ class Proposer:
             sizes[one.size] = sizes[one.span.slot(),] = weight
         headed = {words.size: at for at, words in enumerate(self.sheet.words) if words.size}
         others = [at for size, at in headed.items() if size != self.sheet.words[result.column].size]
+        sizes |= self._sizes_elsewhere(result.column)
         return sizes | {(Slot(column=at, part="heading"),): priors.BORROWED / len(others) for at in others}
+
+    def _sizes_elsewhere(self, column: int) -> dict[Size, float]:
+        """For a count in this column, which seldom looks further than its heading."""
+        weight = priors.ELSEWHERE * (UNUSUAL if self.sheet.words[column].size else 1)
+        return {(Slot(part="elsewhere", value=size),): weight * share for size, share in self.stated_elsewhere}
 
     def _in_line(self, result: Result, is_row: bool) -> Weighted:
         """A count in another cell of the result's row or, with `is_row`, in another row of its column."""
@@ -159,6 +170,8 @@ class Proposer:
             if home and one.span.role != "exposure" and not (one.span.role == "n" and one.span.is_plain):
                 yield (count, *one.size), SUMMED / abs(one.span.index - home.span.index), None
         has_size = any(one.span.is_plain and one.span.role != "x" for one in neighbours)
+        if count.column is not None and not has_size:
+            yield from ((size, weight, None) for size, weight in self._sizes_elsewhere(count.column).items())
         if "family" in {*self.roles.settings, *self.roles.values} and not has_size:
             yield (), NAMED, None
 

@@ -19,6 +19,7 @@ from verify.tables.inference.rough import Sample, may_give, rough_estimate
 from verify.tables.inference.sources import OWN_COUNT, REVERSED_COUNT, Counting, Source
 from verify.tables.layout.results import Result
 from verify.tables.layout.sheet import Slot, spread_over
+from verify.tables.layout.statements import Elsewhere
 from verify.tables.printed import MAX_POWER_OF_TEN
 
 Proposed = Sequence[tuple[Source, float]]
@@ -70,8 +71,10 @@ def _promising(model: SeriesModel, result: Result, proposed: Proposed, witnesses
             is_plain = samples and not (bare.is_open or bare.measure)
             if is_plain and not may_give(rough_estimate("", samples or ()) * float(source.scale), bare.numbers(result)):
                 continue
-            # An estimate that completes its own source shows nothing, so less is asked of the ends.
-            if (reading := read(asker, result, source)) and reading.promise >= (1 if source.is_open else PROMISING):
+            # An estimate that completes its own source shows nothing, so less is asked of the ends. So it is
+            # where words name the measure, since its estimate may be the slip.
+            is_favoured = source.is_open or (source.measure and source.measure == result.measure)
+            if (reading := read(asker, result, source)) and reading.promise >= (1 if is_favoured else PROMISING):
                 # Another block's reference row has paid for the search already.
                 alone.append(
                     (reading.promise * (1 if source.pattern in patterns else weight * cost), source, weight * cost)
@@ -181,7 +184,7 @@ def _drop_needless(model: SeriesModel, results: Sequence[Result]) -> None:
             del model.pool[source]
 
 
-def find_conventions(model: SeriesModel, results: Sequence[Result]) -> None:
+def find_conventions(model: SeriesModel, results: Sequence[Result], elsewhere: Elsewhere) -> None:
     """From each interval under the sources that roughly suit it best."""
     groups: dict[tuple[Hashable, ...], list[Reading]] = defaultdict(list)
     for result in spread_over([one for one in results if one.has_ends], PROBES**2):
@@ -192,16 +195,16 @@ def find_conventions(model: SeriesModel, results: Sequence[Result]) -> None:
                 groups[one.source.measure, one.states_method, one.source.scale, *one.questions].append(one)
     for group in groups.values():
         key = group[0].source.measure, group[0].states_method
-        model.conventions.setdefault(key, {}).update(_likely(model, spread_over(group, PROBES)))
+        model.conventions.setdefault(key, {}).update(_likely(model, spread_over(group, PROBES), elsewhere))
 
 
-def _likely(model: SeriesModel, probes: Sequence[Reading]) -> dict[Convention, float]:
+def _likely(model: SeriesModel, probes: Sequence[Reading], elsewhere: Elsewhere) -> dict[Convention, float]:
     """The search widens until the best convention fits all, or most of many."""
     stated, is_bars = model.asker.stated, probes[0].result.series.shape == "bars"
     near = [one for one in probes if one.promise >= (FAR if one.source == model.named else PROMISING)]
     priors: dict[Convention, float] = {}
     scores: dict[Convention, float] = {}
-    for tier in tiers(probes[0].questions, states_level="level" in stated.values, is_bars=is_bars):
+    for tier in tiers(probes[0].questions, elsewhere, states_level="level" in stated.values, is_bars=is_bars):
         heard = [one for one in tier if not priors or any(probe.trial(one).is_close for probe in near[:AUDITION])]
         for one in heard:
             priors[one] = tier[one]

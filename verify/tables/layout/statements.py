@@ -16,6 +16,17 @@ from verify.tables.settings import AnyMethod, setting_text
 OPTION, HEADING, NOTE = "an option", "the heading", "the caption or a note"
 
 
+class Elsewhere(NamedTuple):
+    """What the rest of a document offers to a table. None of it binds."""
+
+    sizes: tuple[tuple[int, float], ...] = ()  # Each with its share of all mentions of a size, the commonest first.
+    methods: tuple[tuple[str, str], ...] = ()  # Each name with its measure.
+
+    def preferred(self, family: str, measure: str) -> set[AnyMethod]:
+        names = (name for name, own in self.methods if own == measure and settings.is_method(name, [(family, own)]))
+        return {method for name in names for method in settings.methods_named(name, family, measure)}
+
+
 @dataclass(eq=False)
 class Stated:
     """What holds for a whole series, with where each thing is said, and the columns in which a row says its own."""

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from verify.tables.layout.statements import Elsewhere
 from verify.tables.layout.words import read_words
 from verify.tables.text.phrases import whole
 
@@ -18,24 +19,24 @@ _ONE_SIDED = re.compile(r"(?i)\b(?:one|1|single)[ -]?(?:sided|tailed)|\bdirectio
 
 
 class Manuscript(NamedTuple):
-    sizes: list[int]  # The most often stated first.
-    methods: list[str]  # As `notes_of` gives them.
+    elsewhere: Elsewhere
     has_one_sided: bool
 
 
-def notes_of(sentence: str) -> list[str]:
-    """Its methods and any adjustment, as a table's footnotes. A number in it could be taken for a level."""
+def methods_in(sentence: str) -> list[tuple[str, str]]:
+    """Each name with its measure."""
     words = read_words(sentence)
-    names = words.contrasts if words.measure else words.methods
-    subject = f", for the {words.measure}" if words.measure else ""
-    return [f"CI: {name}{subject}" for name in (*names, words.beyond) if name]
+    return [(name, words.measure) for name in words.methods_for(words.measure)]
 
 
-def read_manuscript(sentences: Sequence[str], headings: Iterable[str]) -> Manuscript:
-    sizes = Counter(whole(size) for text in (*headings, *sentences) for size in _SIZE.findall(text))
-    said = (text for text in sentences if _ABOUT_INTERVALS.search(text) and not read_words(text).beyond)
-    return Manuscript(
-        [size for size, _ in sizes.most_common() if size],
-        list(dict.fromkeys(note for text in said for note in notes_of(text))),
-        any(map(_ONE_SIDED.search, sentences)),
+def read_manuscript(sentences: Sequence[str], around_tables: Iterable[str]) -> Manuscript:
+    """`around_tables` are their headings, captions and notes."""
+    texts = [*around_tables, *sentences]
+    sizes = Counter(filter(None, (whole(size) for text in texts for size in _SIZE.findall(text))))
+    total = sizes.total()
+    said = (text for text in texts if _ABOUT_INTERVALS.search(text) and not read_words(text).beyond)
+    elsewhere = Elsewhere(
+        tuple((size, mentions / total) for size, mentions in sizes.most_common()),
+        tuple(dict.fromkeys(method for text in said for method in methods_in(text))),
     )
+    return Manuscript(elsewhere, any(map(_ONE_SIDED.search, sentences)))

@@ -13,7 +13,7 @@ def marked_sentence(results: Sequence[RowResult]) -> Iterator[tuple[str, str, En
         before, phrase, rest = rest.partition(result.column or "")
         yield before, "", None
         for end in result.numbers:
-            number = re.escape((end.printed or "").strip("<>% "))
+            number = re.escape((end.printed or "").strip("<>% ")).replace(r"\.", "[.,]")
             if end.printed and (found := re.search(rf"(?<![0-9./]){number}(?![0-9/]|\.[0-9]|% ?Cr?I| of)%?", phrase)):
                 yield phrase[: found.start()], result.verdict, None
                 yield found[0], result.verdict, end if end.ok is False else None

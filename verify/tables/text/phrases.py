@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from verify.tables.layout.words import WORDS, word_in
+from verify.tables.text.decimals import with_points
 
 # Further from its counts than so many words, a percentage may be about something else.
 NEAR_WORDS = 2
@@ -110,8 +111,9 @@ def whole(count: str) -> int:
     return int(re.sub("[^0-9]", "", count) or 0)
 
 
-def phrases_in(sentence: str) -> Iterator[Phrase]:
+def phrases_in(printed: str, mark: str = ".") -> Iterator[Phrase]:
     """From left to right, so that in a list each percentage goes with the counts on the same side."""
+    sentence = with_points(printed, mark)
     if not _MAY_STATE.search(sentence):
         return
     coming, at = [pattern.search(sentence) for _, pattern in _PATTERNS], 0
@@ -122,5 +124,5 @@ def phrases_in(sentence: str) -> Iterator[Phrase]:
         parts = {part: text for part, text in found.groupdict().items() if text}
         at, open_brackets = found.end(), sum(map(found[0].count, "([")) - sum(map(found[0].count, ")]"))
         at += min(max(open_brackets, 0), len(re.split(r"[^)\]]", sentence[at : at + 2])[0]))
-        yield Phrase(_PATTERNS[index][0], sentence[found.start() : at].strip(), name, parts)
+        yield Phrase(_PATTERNS[index][0], printed[found.start() : at].strip(), name, parts)
         coming = [one.re.search(sentence, at) if one and one.start() < at else one for one in coming]

@@ -1,6 +1,6 @@
 """Each sentence's phrases as small tables, and the entries that those give."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 
@@ -10,7 +10,7 @@ from verify.tables.layout.words import WORDS, read_words, word_in
 from verify.tables.matching import fits
 from verify.tables.printed import Printed
 from verify.tables.questions import Entry, Place, TableEntry, TestEntry
-from verify.tables.text.manuscript import Manuscript, notes_of
+from verify.tables.text.manuscript import Manuscript, methods_in
 from verify.tables.text.phrases import Phrase, phrases_in, whole
 
 # From the headings, the one row and the notes of a table, to the entries that inference finds in it.
@@ -23,12 +23,12 @@ SIZES_TRIED = 40
 
 
 class SentenceReader:
-    def __init__(self, manuscript: Manuscript, infer: Infer) -> None:
-        self.manuscript, self.infer = manuscript, infer
+    def __init__(self, manuscript: Manuscript, mark: str, infer: Infer) -> None:
+        self.manuscript, self.mark, self.infer = manuscript, mark, infer
 
     def entries(self, sentence: str, number: int) -> Iterator[Entry]:
         arms: list[Phrase] = []
-        for phrase in phrases_in(sentence):
+        for phrase in phrases_in(sentence, self.mark):
             place = Place(None, number, number, phrase.text, "", {}, (None,) * 3, sentence)
             if phrase.kind == "test":
                 yield _test(phrase, place, self.manuscript.has_one_sided)
@@ -45,7 +45,11 @@ class SentenceReader:
     def _sized(self, phrase: Phrase) -> Phrase:
         """With a size from elsewhere in the file, if one gives its percentage."""
         x, (least, most) = whole(phrase.parts["x"]), read_printed(phrase.parts["estimate"]).window(100)
-        sizes = (n for n in self.manuscript.sizes[:SIZES_TRIED] if (least or 0) <= Fraction(x, n) <= min(most or 1, 1))
+        sizes = (
+            n
+            for n, _ in self.manuscript.elsewhere.sizes[:SIZES_TRIED]
+            if (least or 0) <= Fraction(x, n) <= min(most or 1, 1)
+        )
         size = next(sizes, None) if x and least is not None else None
         return phrase._replace(parts={**phrase.parts, "n": str(size), "borrowed": "n"}) if size else phrase
 
@@ -78,8 +82,9 @@ class SentenceReader:
 
     def _inferred(self, headings: list[str], cells: list[str], place: Place, phrase: Phrase) -> TableEntry | None:
         """The last result of the row. A method that the file names is preferred, but may be meant for other results."""
-        has_ends, methods = "low" in phrase.parts, self.manuscript.methods
-        own = notes_of(place.sentence or "") if has_ends else []
+        has_ends, methods = "low" in phrase.parts, _notes(self.manuscript.elsewhere.methods)
+        words = read_words(place.sentence or "")
+        own = _notes([*methods_in(place.sentence or ""), (words.beyond, words.measure)]) if has_ends else []
         found = []
         for notes in ([*own, *methods], own) if methods and has_ends else (own,):
             found += [one for one in self.infer(headings, cells, notes)[-1:] if any(one.printed[1:]) == has_ends]
@@ -87,6 +92,11 @@ class SentenceReader:
             return None
         best = next((one for one in found if _is_right(one)), found[0]) if found[1:] else found[0]
         return best._replace(place=place, is_ordered=has_ends, reason=best.reason.replace("the table", "the sentence"))
+
+
+def _notes(methods: Iterable[tuple[str, str]]) -> list[str]:
+    """As a table's footnotes. A whole sentence would not do, since a number in it could be taken for a level."""
+    return [f"CI: {name}, for the {measure}" if measure else f"CI: {name}" for name, measure in methods if name]
 
 
 def _is_right(entry: TableEntry) -> bool:

@@ -7,6 +7,7 @@ from scipy import stats
 
 import verify
 from tests.verify.tables.formats.test_word import docx, run
+from verify.tables.text.marking import marked_sentence
 from verify.tables.text.phrases import phrases_in
 
 
@@ -112,6 +113,50 @@ def test_bare_counts_serve_as_arms(results):
     assert (odds.verdict, odds.measure) == ("ok", "odds-ratio")
 
 
+@pytest.mark.parametrize("printed", ["2.60", "1.50", "2.10"])
+def test_a_wrong_ratio_between_right_ends_is_found(results, printed):
+    (ratio,) = results(f"It was 30 of 100 versus 15 of 100 (RR {printed}, 95% CI 1.15–3.48).")
+    assert (ratio.verdict, ratio.estimate.correction) == ("mismatch", "2.00")
+
+
+def test_decimal_commas_are_read_where_the_text_uses_them(results):
+    text = "It was 17/88 (19,3%; 95% CI 11,7–29,1), 40/1.250 (3,2%) and 4/61 (7,6%). So F(2,28) = 2,20, p = 0,13."
+    found = results(text)
+    assert verdicts(found) == ["ok", "ok", "mismatch", "ok"]
+    assert [piece for piece, _, wrong in marked_sentence(found[:3]) if wrong] == ["7,6%"]
+
+
+def test_a_size_in_the_text_reaches_a_table(results):
+    table = "| Event | n (%) |\n|---|---|\n| Rash | 120 (13.6%) |\n"
+    assert verdicts(results(table)) == ["unchecked"]
+    (found,) = results(f"We enrolled 881 patients.\n\n{table}")
+    assert (found.verdict, found.n) == ("ok", "881")
+
+
+def test_a_size_in_the_text_does_not_excuse_a_heading(results):
+    rows = "".join(f"| Rash | {x} ({x / 0.88:.1f}%) |\n" for x in (12, 30, 41, 57))
+    assert "ok" not in verdicts(results(f"We enrolled 88 patients.\n\n| Event | Drug (N=80) |\n|---|---|\n{rows}"))
+
+
+def interval_table(method, counts):
+    ends = ((x, n, stats.binomtest(x, n).proportion_ci(method=method)) for x, n in counts)
+    rows = (f"| {x} | {n} | {100 * low:.1f} to {100 * high:.1f} |\n" for x, n, (low, high) in ends)
+    return "| x | n | 95% CI |\n|---|---|---|\n" + "".join(rows)
+
+
+def test_a_table_prefers_the_method_that_the_text_names_and_may_use_another(results):
+    said = "Confidence intervals are by Wilson's method.\n\n# Results\n\nTable 1.\n\n"
+    large = interval_table("exact", [(40_000, 100_000)])  # All methods agree here.
+    assert [results(text + large)[0].method for text in ("", said)] == ["clopper-pearson", "wilson"]
+    assert verdicts(results(said + interval_table("exact", [(3, 20), (17, 88)]))) == ["ok", "ok"]
+
+
+def test_a_sentence_prefers_the_method_that_explains_a_table(results):
+    sentence = "It was 40000 of 100000 (40.0%; 95% CI 39.7 to 40.3).\n\n"
+    for method, name in {"wilson": "wilson", "exact": "clopper-pearson"}.items():
+        assert results(sentence + interval_table(method, [(3, 20), (17, 88), (9, 31)]))[-1].method == name
+
+
 def test_a_size_from_elsewhere_can_pass_a_percentage_and_never_fail_one(results):
     right, other = results("We enrolled 88 patients.\n\nIn all, 12 (13.6%) died and 12 (15.0%) left.")
     assert (right.verdict, right.n, other.verdict) == ("ok", "88", "unchecked")
@@ -179,6 +224,7 @@ def test_rounding_bounds_and_sides_are_allowed_for(results, text, verdict):
 
 TEXT = "Fever was seen in 4/61 (7.6%) of them."
 DOCUMENTS = {
+    "a.md": "*Fever* was seen in $4/61$ (**7.6**%) of them.",
     "a.txt": "Fever was seen in 4/61\n(7.6%) of them.\n",
     "a.html": f"<html><body><h1>Results</h1><p>{TEXT}</p></body></html>",
     "a.xml": f"<article><front><article-meta/></front><body><sec><p>{TEXT}</p></sec></body></article>",
@@ -191,6 +237,11 @@ DOCUMENTS = {
 def test_every_format_gives_its_sentences(results, name):
     (found,) = results(DOCUMENTS[name], name)
     assert (found.verdict, found.sentence) == ("mismatch", TEXT)
+
+
+def test_wrapped_lines_that_are_full_of_numbers_are_no_table(results):
+    text = "Among\nadults, headache affected 12 (16.3%) of 88 patients. Cough affected 22 of 88\n(25.0%).\n"
+    assert [(one.table, one.verdict) for one in results(text, "a.txt")] == [(None, "mismatch"), (None, "ok")]
 
 
 def test_word_gives_its_sentences(tmp_path):
