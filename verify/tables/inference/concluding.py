@@ -48,6 +48,8 @@ def conclude(model: SeriesModel, result: Result, hypotheses: Sequence[Hypothesis
         chosen.reading.source.is_open or model.asker.stated.beyond
     )
     has_unknown_method = result.has_ends and is_sure and has_estimate
+    if has_unknown_method:  # Then its series has no convention that could give it a unit.
+        found = replace(found, source=chosen.reading.source)
     return replace(found, doubt=_reason(model, result, others), rival="", has_unknown_method=has_unknown_method)
 
 

@@ -77,7 +77,9 @@ class EntryMaker:
             question,
             recipes,
             verdict="filled" if is_filled else "unchecked" if conclusion.has_unknown_method and result.has_ends else "",
-            reason=conclusion.doubt or (_edge_doubt(question, recipes[0]) if result.has_ends else ""),
+            reason=conclusion.doubt
+            or _count_doubt(model, result, source)
+            or (_edge_doubt(question, recipes[0]) if result.has_ends else ""),
             fitting=() if question.methods else tuple(one.methods[0].name for one in model.tied(conclusion.convention)),
             assumed=assumptions(model, result, question, recipes[0]) if result.series.is_interval else (),
             rival=conclusion.rival,
@@ -206,6 +208,15 @@ def _mark_ordered(made: Sequence[_Made]) -> None:
                 series, row = one.result.series, one.result.row
                 is_interval = series.words.is_interval or row.words.is_interval
                 one.entry = one.entry._replace(is_ordered=is_interval and not word_in("p", series.title.casefold()))
+
+
+def _count_doubt(model: SeriesModel, result: Result, source: Source) -> str:
+    """With no count in print and no word for an interval, only other results can show that it is one."""
+    is_named = any(words.is_interval for words in (result.series.words, result.row.words, *model.asker.stated.notes))
+    is_shown = is_named or model.explained >= RESULTS_TO_SHOW
+    return (
+        "it prints no count, and may be a median and its range, or the like" if source.is_open and not is_shown else ""
+    )
 
 
 def _edge_doubt(question: Question, recipe: Recipe) -> str:

@@ -148,6 +148,9 @@ def _of_interval(model: SeriesModel, reading: Reading, weight: float) -> Iterato
             trial = reading.trial(convention) if reading.states_method or unknown > FAR else Trial(GARBAGE)
             fits = trial.fits and reading.has_right_estimate
             yield Hypothesis(weight * prior, estimate * trial.likelihood + GARBAGE, reading, convention, None, fits)
+            if not reading.states_method:
+                found = estimate * trial.if_widened
+                yield Hypothesis(weight * prior * priors.WIDENED_PRIOR, found, reading, convention, Excuse.METHOD, fits)
             prior *= weight * (1 if is_loose or _has_own_estimator(reading, convention) else priors.ESTIMATOR_PRIOR)
             if spared:
                 yield Hypothesis(prior, spared * trial.likelihood, reading, convention, Excuse.ESTIMATOR, trial.fits)

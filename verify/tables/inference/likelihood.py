@@ -4,7 +4,7 @@ All is in doubles, and decides only whether a result is judged. The verdict is p
 """
 
 from collections.abc import Sequence
-from math import ceil, floor, inf, isfinite, log, pi, sqrt
+from math import atan, ceil, floor, inf, isfinite, log, pi, sqrt
 
 from verify.tables.inference.priors import (
     CHANCE_RANGE,
@@ -101,6 +101,15 @@ def near(printed: Printed, centre: float, spread: float) -> float:
     unit = unit_of(printed)
     spread = min(spread + unit, 1e100)
     return unit / spread / pi / (1 + min(abs(printed.rough - centre) / spread, 1e50) ** 2)
+
+
+def beyond(printed: Printed, start: float, spread: float) -> float:
+    """The same for the half of that distribution which lies on the side that `spread` points to."""
+    if printed.units is None or not (isfinite(start) and isfinite(spread) and spread):
+        return float(is_right(printed, start))
+    edges = (printed.rough + side * unit_of(printed) / 2 for side in (-1, 1))
+    first, last = (atan(max((edge - start) / spread, 0)) for edge in edges)
+    return abs(last - first) * 2 / pi
 
 
 def sizes_giving(percentage: Printed, x: float, units: float = 0.500001) -> tuple[float, float]:

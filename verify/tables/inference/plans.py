@@ -77,7 +77,7 @@ class TablePlan:
             (one, conclude(self._models[one.series], one, *its)) for one, its in zip(results, weighed, strict=True)
         ]
         # What may be no result at all is taken for one only if some of its kind are right.
-        borne_out = {result.series for result, found in concluded if found.right >= SURE}
+        borne_out = {result.series for result, found in concluded if found.right >= SURE and not result.is_point}
         concluded = _claimed(one for one in concluded if _is_sure(one[0]) or one[0].series in borne_out)
         self._summarise(concluded, (one for hypotheses, _ in weighed for one in hypotheses))
         return concluded

@@ -85,5 +85,7 @@ IMPRECISE, IMPRECISION_RANGE = 0.1, 20
 CHANCE_RANGE, SIZE_RANGE = 4, 7
 # How often an unrelated number is just 0, 1 or 100, and how often an interval's second end mirrors its first.
 EDGE, MIRRORED = 0.1, 0.3
+# One of our methods may be widened, as by t in place of z: how often, and by about what share of the half-width.
+WIDENED_PRIOR, WIDENING = 0.01, 0.01
 # The ends of a method that we lack are about this share of the half-width from ours. A few may be anywhere.
 METHOD_SPREAD, UNLIKE_OURS = 0.15, 0.1

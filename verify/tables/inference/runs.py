@@ -85,6 +85,8 @@ def _is_missing(one: Hypothesis) -> Hashable:
 
 
 def _is_unknown(one: Hypothesis) -> Hashable:
+    if one.excuse is Excuse.METHOD and one.convention:
+        return "widened"
     return one.reading and one.excuse in (Excuse.METHOD, Excuse.MODEL)
 
 

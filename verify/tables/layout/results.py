@@ -54,6 +54,12 @@ class Result:
         return self.series.shape == "share" and not any(one and one.rough for one in (figures.number, figures.estimate))
 
     @property
+    def is_point(self) -> bool:
+        """Whether its ends are equal, as those of any two columns of zeros are."""
+        _, low, high = self.numbers
+        return bool(low and high and low.rough == high.rough)
+
+    @property
     def measure(self) -> str:
         """The one that its words name. A label speaks only for a row with no counts of its own."""
         return self.series.words.measure or (

@@ -3,7 +3,7 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy import stats
+from scipy import special, stats
 
 import verify
 from tests.verify.tables.formats.test_word import docx, run
@@ -298,3 +298,18 @@ def test_a_column_that_no_test_explains_is_never_accused(results):
     assert not any(one.p for one in results(table, "t.csv"))
     named = results(table.replace("P value", "Fisher p value"), "t.csv")
     assert {one.verdict for one in named if one.p} == {"unchecked"}
+
+
+def test_a_column_a_little_wider_than_a_method_is_not_accused(results):
+    """Survey programs put t in place of z."""
+    rows = []
+    for x, n in [(36, 92), (25, 181), (10, 131), (2, 29), (55, 254), (3, 53), (5, 53), (6, 21), (7, 66), (9, 40)]:
+        half = stats.t.ppf(0.975, 200) * (1 / x + 1 / (n - x)) ** 0.5
+        low, high = (100 * special.expit(special.logit(x / n) + side * half) for side in (-1, 1))
+        rows.append(f"{x},{n},{low:.1f} to {high:.1f}")
+    assert set(verdicts(results("\n".join(["x,n,95% CI", *rows]), "t.csv"))) <= {"ok", "unchecked"}
+
+
+def test_a_median_that_a_count_happens_to_give_is_not_accused(results):
+    table = "Table 1. Subjects (N=129).\n\n| Variable | Value |\n|---|---|\n| Protein | 0.10 (0.053-0.172) |\n"
+    assert verdicts(results(table)) == ["unchecked"]
