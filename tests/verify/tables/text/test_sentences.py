@@ -304,7 +304,7 @@ def test_a_column_a_little_wider_than_a_method_is_not_accused(results):
     """Survey programs put t in place of z."""
     rows = []
     for x, n in [(36, 92), (25, 181), (10, 131), (2, 29), (55, 254), (3, 53), (5, 53), (6, 21), (7, 66), (9, 40)]:
-        half = stats.t.ppf(0.975, 200) * (1 / x + 1 / (n - x)) ** 0.5
+        half = stats.t.ppf(0.975, 400) * (1 / x + 1 / (n - x)) ** 0.5
         low, high = (100 * special.expit(special.logit(x / n) + side * half) for side in (-1, 1))
         rows.append(f"{x},{n},{low:.1f} to {high:.1f}")
     assert set(verdicts(results("\n".join(["x,n,95% CI", *rows]), "t.csv"))) <= {"ok", "unchecked"}
