@@ -11,11 +11,13 @@ from proofs.prover.algebra.facts import atoms_of
 from proofs.prover.algebra.inequalities import rescaled
 from proofs.prover.algebra.matching import Values
 from proofs.prover.algebra.rational_functions import Atoms, Form, leaves
-from proofs.prover.goals import Goal, Offer
+from proofs.prover.goals import SIMPLER, Goal, Offer
 from proofs.prover.hints import Hint
 from proofs.prover.index import (
     SPECIAL,
+    TAILS,
     Lemma,
+    function_values,
 )
 from proofs.prover.steps import Fact, Shown, cut
 from proofs.tactics.rewriting import replace as with_parts
@@ -164,7 +166,9 @@ def bounded(goal: Goal, bound: Bound, isolated: Callable[..., Fact], needs: Sequ
             "So", theorem, (Fact(fact.reason, known), *(step for each in monotone for step in each.steps), *rest.steps)
         )
 
-    return Offer(subgoals, justify, 2 + 2 * (len(subgoals) - len(needs) - 1))
+    # A bound on a tail that leaves an elementary inequality is the usual way, and goes ahead of the tail's own slope.
+    cost = 2 * SIMPLER if bound.value.op in TAILS and not function_values(bound.rest) else 2
+    return Offer(subgoals, justify, cost + 2 * (len(subgoals) - len(needs) - 1))
 
 
 def special_size(goal: Term) -> int:

@@ -87,8 +87,9 @@ def _used(goal: Goal, instance: Instance, bound: Bound | None) -> Offer:
     case = goal.case
     for doubt in (doubt for doubt in instance.doubtful if not case.shows(doubt)):
         cases = by_sign(goal, case.atoms.tidy(doubt.args[1] - doubt.args[0]))
+        left_out = 0 if case.shows(node("le", *doubt.args)) else 2  # a mere edge costs nothing
         uses = [
-            _used(each, instance, bound) if each.case.shows(doubt) else Offer.of_goal(each, 2)
+            _used(each, instance, bound) if each.case.shows(doubt) else Offer.of_goal(each, left_out)
             for each in cases.subgoals
         ]
         return cases.refined(uses)
