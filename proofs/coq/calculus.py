@@ -124,7 +124,7 @@ class _Limits:
         if term == x:
             claim = limit(f, approach).conclusion
             return script.term(claim, "tends_variable", script.approach(approach), ":", claim)
-        if term.op in DEFINITIONS:
+        if term.op in DEFINITIONS and not FUNCTIONS[term.op].continuous:
             inner = self.of(DEFINITIONS[term.op](*term.args))
             return script.cite(
                 tends(f, approach, inner.formula.args[2]),

@@ -125,10 +125,10 @@ def limit(f: Term, approach: Term, known: Iterable[Term] = ()) -> Theorem:
             return given[part]
         if term.op == "variable":
             return oo if approach == oo else approach.args[0]
-        if term.op in DEFINITIONS:
-            return value(DEFINITIONS[term.op](*term.args))
         record = FUNCTIONS.get(term.op)
         law = record.continuous if record and _fixed(x, record.parameters(term.args)) else None
+        if not law and term.op in DEFINITIONS:
+            return value(DEFINITIONS[term.op](*term.args))
         if not law and term.op not in ("add", "sub", "neg", "mul", "div", "pow"):
             raise Refused(f"there is no rule for the limit of {term} in {x}")
         limits = tuple(map(value, term.args))

@@ -272,10 +272,11 @@ _DEFINED = (
         "binomial", "binomial(n, k)", lambda n, _: [n > -1],
         lambda n, k: gamma(n + 1) / (gamma(k + 1) * gamma(n - k + 1)),
     ),
-    # Its slope is given, since the two cases of its definition hide that it has one at 0.
+    # The two cases of its definition hide that it is smooth at 0.
     Function(
         "erf", "erf(x)", _anywhere, lambda x: where(x < 0, -gamma_cdf(x**2, HALF), gamma_cdf(x**2, HALF)),
         slope=lambda x: 2 * exp(-(x**2)) / gamma(HALF), smooth=Law(_anywhere, "gamma-density"),
+        continuous=Law(_anywhere, "gamma-continuous"),
     ),
     Function("erfc", "erfc(x)", _anywhere, lambda x: 1 - node("erf", x)),
     Function("norm_pdf", "norm_pdf(x)", _anywhere, lambda x: exp(-(x**2) / 2) / (sqrt(2) * gamma(HALF))),

@@ -30,6 +30,7 @@ ROLES: dict[str, dict[str, tuple[str, ...]]] = {
         "gamma_cdf": ("gamma-range", "gamma-range-strict"),
         "beta_ppf": ("beta-quantile",),
         "gamma_ppf": ("gamma-quantile",),
+        "erf": ("erf-range",),
         "exp": ("exp-tangent",),
         "log": ("log-bounds",),
         "polygamma": ("polygamma-1-bounds", "polygamma-2-bounds", "polygamma-3-bounds"),
@@ -37,7 +38,7 @@ ROLES: dict[str, dict[str, tuple[str, ...]]] = {
         "binom_ppf": ("binom-quantile",),
         "poisson_ppf": ("poisson-quantile",),
     },
-    "monotone": {"exp": ("exp-order",), "log": ("log-order",), "lambertw": ("lambertw-order",)},
+    "monotone": {"erf": ("erf-order",), "exp": ("exp-order",), "log": ("log-order",), "lambertw": ("lambertw-order",)},
     "order": {
         "beta_cdf": ("beta-order", "beta-order-strict"),
         "gamma_cdf": ("gamma-order", "gamma-order-strict"),

@@ -10,6 +10,7 @@ from proofs.prover.analysis import calculus, log_moments, sums
 # These keep CDFs and quantiles whole, so that they can be compared.
 PLAIN: dict[str, Rule] = {
     **{op: elementary.definition for op in DEFINITIONS if op not in ("sqrt", "factorial", "binomial")},
+    "erf": elementary.error_function,
     "where": elementary.branch,
     "floor": elementary.whole_part,
     "diff": calculus.derivative,

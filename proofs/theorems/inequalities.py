@@ -1,21 +1,29 @@
 """The standard inequalities of exp, log, powers and factorials."""
 
+from functools import partial
+
 from proofs.kernel import axioms
 from proofs.kernel.language import all_of, any_of, eq, exp, gamma, iff, implies, log, ne, sqrt
-from proofs.kernel.terms import Term, as_term, function
+from proofs.kernel.terms import Term, as_term, function, node
 from proofs.letters import HALF, a, b, n, t, u, v
 from proofs.registry import theorem
 from proofs.tactics import Proof, Theorem
 from proofs.tactics.analysis import compare, mean_value
 from proofs.tactics.sums import induct
 
+erf = partial(node, "erf")
+
 
 @theorem("exp-order", "exp rises strictly", all_of(iff(u < v, exp(u) < exp(v)), iff(v < u, exp(v) < exp(u))))
 def exp_order(proof: Proof) -> Theorem:
+    return rising(proof, function(t, exp(t)), function(t, exp(t)))
+
+
+def rising(proof: Proof, f: Term, slope: Term) -> Theorem:
     cases = []
     for low, high in ((u, v), (v, u)):
-        inner, rising = proof.assuming(low < high), function(t, exp(t))
-        cases.append(inner.conclude(compare(inner, rising, low, high, rising, exp(low) < exp(high))))
+        inner = proof.assuming(low < high)
+        cases.append(inner.conclude(compare(inner, f, low, high, slope, f(low) < f(high))))
     return proof.step("Its derivative is positive.", proof.have(proof.goal, *cases))
 
 
@@ -183,6 +191,17 @@ def bernoulli(proof: Proof) -> Theorem:
     at_one = proof.have(implies(eq(u, 1), eq(u**a, 1)), one)
     shown = proof.have(proof.goal, *cases, at_one)
     return proof.step("By the mean value theorem, compare the slope between 1 and u with the slope at 1.", shown)
+
+
+@theorem("erf-range", "erf lies between -1 and 1", all_of(erf(u) > -1, erf(u) < 1))
+def erf_range(proof: Proof) -> Theorem:
+    facts = proof.where("gamma-range-strict", t=u**2, a=HALF, rate=1), axioms.gamma_start(u**2, HALF, 1)
+    return proof.step("But for its sign it is a Gamma CDF.", proof.have(proof.goal, *facts))
+
+
+@theorem("erf-order", "erf rises strictly", all_of(iff(u < v, erf(u) < erf(v)), iff(v < u, erf(v) < erf(u))))
+def erf_order(proof: Proof) -> Theorem:
+    return rising(proof, function(t, erf(t)), function(t, 2 * exp(-(t**2)) / gamma(HALF)))
 
 
 @theorem("factorial-bound", "A factorial is at least 1", gamma(n) >= 1, given=[n >= 1], integers=[n], witness={"n": 1})

@@ -107,6 +107,9 @@ Lemma derivative_erf {u x du} :
   has_derivative u x du -> has_derivative (fun y => erf (u y)) x (2 * exp (- u x ** 2) / Gamma (1 / 2) * du).
 Proof. intros H. apply (derivative_through H), erf_slope. Qed.
 
+Lemma tends_erf_R {u A} {l : R} : tends u A l -> tends (fun x => erf (u x)) A (erf l).
+Proof. intros H. exact (tends_through H (derivative_continuous (erf_slope l))). Qed.
+
 Lemma erf_definition x : erf x = If x < 0 then - gamma_cdf (x ** 2) (1 / 2) 1 else gamma_cdf (x ** 2) (1 / 2) 1.
 Proof.
   pose (G y := gamma_cdf (y ** 2) (1 / 2) 1). assert (half : 0 < 1 / 2) by lra.

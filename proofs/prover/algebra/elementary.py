@@ -32,6 +32,13 @@ def definition(rewriter: Rewriter, term: Term) -> Rewrite:
     return Rewrite(instantiate(general, {letter.name: arg for letter, arg in zip(letters, term.args, strict=True)}))
 
 
+def error_function(rewriter: Rewriter, term: Term) -> Rewrite | None:
+    """It stays whole where its argument changes sign, for its definition has two cases and its derivative one."""
+    (argument,) = term.args
+    is_signed = rewriter.shows(argument >= 0) or rewriter.shows(argument < 0)
+    return definition(rewriter, term) if is_signed else None
+
+
 def branch(rewriter: Rewriter, term: Term) -> Rewrite:
     """The value that a test selects. Raises Split if the test comes out both ways in this case."""
     test, first, second = term.args
@@ -40,11 +47,11 @@ def branch(rewriter: Rewriter, term: Term) -> Rewrite:
             return Rewrite(linearly(eq(term, value), [known], [first, second]))
     for comparison in (part for part in subterms(rewriter.rewritten(test)) if part.op in ("eq", "lt", "le")):
         if not (rewriter.case.shows(comparison) or rewriter.case.shows(negation(comparison))):
-            raise Split(_without_constants(rewriter, comparison.args[1] - comparison.args[0]))
+            raise Split(without_constants(rewriter, comparison.args[1] - comparison.args[0]))
     raise Refused(f"it was not shown whether {test}")
 
 
-def _without_constants(rewriter: Rewriter, term: Term) -> Term:
+def without_constants(rewriter: Rewriter, term: Term) -> Term:
     """x has the sign of x/sqrt(2), and arithmetic can do more with it."""
     _, factors = rewriter.atoms.form(term).factors()
     constants = [(part, power) for factor, power in factors if not (part := rewriter.atoms.term(factor)).free]

@@ -17,6 +17,7 @@ from proofs.kernel.logic import Theorem
 from proofs.kernel.terms import Refused, Term, as_term, function, node, substitute, variable
 from proofs.prover.algebra.case import Split
 from proofs.prover.algebra.congruence import linearly
+from proofs.prover.algebra.elementary import without_constants
 from proofs.prover.algebra.rational_functions import Form, product, total
 from proofs.prover.algebra.rewriter import Rewriter
 from proofs.prover.analysis.differentiation import Differentiator
@@ -274,7 +275,7 @@ class Approach:
         A CDF is better left in the sum, where one derivative removes it.
         """
         kinds = {index: self.atoms.atoms[index].op for index in self.calculus.functions(factor)}
-        groups = factor.grouped([index for index, op in kinds.items() if op == "pow" or op.endswith("cdf")])
+        groups = factor.grouped([index for index, op in kinds.items() if op in ("pow", "erf") or op.endswith("cdf")])
         return [*map(self._growth, groups if len(groups) > 1 else factor.grouped([*kinds]))]
 
     def _of_polynomial(self, factor: Form) -> Growth:
@@ -300,6 +301,8 @@ class Approach:
         if atom.op == "gamma" and self._by_rule_or_none(u := atom.args[0]) is None:
             order = self.atoms.form(u - Fraction(1, 2)) * self._logarithm(log(u)) - self.atoms.form(u)
             return Growth(order, self._estimated(atom, atom / (u ** (u - Fraction(1, 2)) * exp(-u))))
+        if atom.op == "erf" and self._by_rule_or_none(atom.args[0]) is None:
+            self.near.case.sign(without_constants(self.near, atom.args[0]))  # beyond its root, it is a Gamma CDF
         if atom.op != "pow":
             first = (
                 self._resolved(self._growth(self.atoms.form(atom.args[0])))

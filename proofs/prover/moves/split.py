@@ -1,6 +1,7 @@
 """Taking a goal apart: by its logic, or into cases."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
 from proofs.kernel import logic
@@ -9,6 +10,8 @@ from proofs.kernel.logic import Theorem
 from proofs.kernel.terms import Refused, Term, node, variable
 from proofs.prover.algebra.case import Case
 from proofs.prover.algebra.congruence import propositionally
+from proofs.prover.algebra.elementary import without_constants
+from proofs.prover.algebra.facts import atoms_of
 from proofs.prover.goals import MANY_CELLS, Goal, Move, Offer
 from proofs.prover.steps import Shown
 
@@ -107,6 +110,13 @@ def by_conditions(goal: Goal) -> Iterator[Offer]:
                 return
 
 
+def by_sign_in_erf(goal: Goal) -> Iterator[Offer]:
+    """On each side of 0, erf is a Gamma CDF, of which more is known."""
+    for atom in [atom for atom in atoms_of(goal.formula) if atom.op == "erf"][:1]:
+        cases = by_sign(goal, without_constants(goal.context.plain, atom.args[0]))
+        yield replace(cases, cost=1, replace=False)
+
+
 def by_few_values(goal: Goal) -> Iterator[Offer]:
     """The conditions may leave a variable only a few values, without saying so by an equation."""
     case = goal.case
@@ -157,6 +167,7 @@ MOVES = [
     Move(by_choice, 4),
     Move(both_ways, 6.5),
     Move(by_conditions, 6.8),
+    Move(by_sign_in_erf, 4),
     Move(by_few_values, 11),
     Move(by_cutting, 15),
 ]
