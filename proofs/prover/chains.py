@@ -19,9 +19,10 @@ from proofs.kernel.terms import Refused, Term, function, substitute, variable
 from proofs.letters import HALF
 from proofs.prover.algebra.case import Split
 from proofs.prover.algebra.congruence import both, carried, conjunct, given, linearly, propositionally, with_arguments
+from proofs.prover.algebra.facts import atoms_of
 from proofs.prover.algebra.rational_functions import Form
 from proofs.prover.algebra.signs import factored
-from proofs.prover.analysis.differentiation import Differentiator
+from proofs.prover.analysis.differentiation import EXPONENTIAL, Differentiator
 from proofs.prover.analysis.limits import Approach, Limit
 from proofs.prover.analysis.mean_value import Stretch, finite, opened, ordered
 from proofs.prover.endings import LONGEST_ROW, Ending, Endings
@@ -74,7 +75,7 @@ class Chain:
 
     def turning_points(self, guesses: Iterable[Term]) -> Iterator[Term]:
         """Where the first derivative vanishes, as far as that can be solved or guessed."""
-        slopes = [slope for _, slope in self._choices(self._core(self.gap))[:2]]
+        slopes = [slope for _, slope in self._choices(self._core(self.gap), True)[:2]]
         for factor in (factor for slope in slopes for factor, _ in slope.factors()[1]):
             with suppress(Refused):
                 yield self.calculus.solution(factor)
@@ -144,7 +145,7 @@ class Chain:
         if links and is_algebraic and (ending := self.endings.of(core, signs)):
             yield links, ending
             return
-        for form, slope in self._choices(core) if len(links) < MOST_DERIVATIVES else ():
+        for form, slope in self._choices(core, not links) if len(links) < MOST_DERIVATIVES else ():
             self.tried += 1
             self.case.effort.spend(LINK_EFFORT)
             if self.tried > MOST_TRIED:
@@ -165,8 +166,11 @@ class Chain:
         low, high = link.limits
         return (*([-link.signs[0]] if low else []), *link.signs, *([-link.signs[-1]] if high else []))
 
-    def _choices(self, core: Form) -> list[tuple[Form, Form]]:
-        """Positive multiples of the core, each with the core of its slope, the simplest of those first."""
+    def _choices(self, core: Form, is_first: bool) -> list[tuple[Form, Form]]:
+        """Positive multiples of the core, each with the core of its slope, the simplest of those first.
+
+        No slope is more complex than the core, but for the first: it may still have a plain sign.
+        """
         choices: dict[Term, tuple[Form, Form]] = {}
         for divisor in self._divisors(core):
             with suppress(Refused):
@@ -177,9 +181,9 @@ class Chain:
                 if (key := self.atoms.term(form)) not in choices:
                     choices[key] = form, self._core(self.calculus.slope(form))
         most = self._complexity(core)[:-1]
-        fit = [pair for pair in choices.values() if self._complexity(pair[1])[:-1] <= most]
-        fit = [pair for pair in fit if len(pair[1].top) <= LONGEST_FORM]
-        return sorted(fit, key=lambda pair: self._complexity(pair[1]))
+        short = [pair for pair in choices.values() if len(pair[1].top) <= LONGEST_FORM]
+        short.sort(key=lambda pair: self._complexity(pair[1]))
+        return [pair for pair in short if self._complexity(pair[1])[:-1] <= most] or (short[:1] if is_first else [])
 
     def _positive(self, factor: Form) -> Form:
         return self.atoms.form(factored(self.case, factor).weight)
@@ -207,7 +211,8 @@ class Chain:
         """
         atoms = [self.atoms.atoms[index] for index in self.calculus.functions(form)]
         gammas = sum("gamma" in (atom.op, atom.args[0].op) for atom in atoms)
-        primitives = [self.atoms.atoms[index] for index in self.calculus.primitives(form)]
+        # One that stands inside another comes out with the derivative.
+        primitives = [atom for atom in atoms_of(*atoms) if self.x.name in atom.free and atom.op not in EXPONENTIAL]
         logarithms = sum(atom.op == "log" and not _holds(atom, "exp") for atom in primitives)
         return (
             gammas,

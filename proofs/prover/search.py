@@ -23,7 +23,7 @@ DEAREST = 18  # no move is made whose cost, with that of the offers which led to
 DEEPEST = 200  # goals, one within another
 SAMPLING = 3  # the cost of trying a goal at the sample points; a cheaper move is made without that
 STEP_EFFORT = 15  # for each unit of a step's cost
-PATIENCE = 2_000  # an offer that has had this much effort waits two units of cost, and two more for each doubling
+PATIENCE = 2_000  # an offer with this much effort sunk in it waits two units of cost, and two more for each doubling
 
 
 @dataclass(eq=False)
@@ -35,18 +35,13 @@ class Node:
     begun: list[tuple[float, Move, Iterator[Offer]]] = field(default_factory=list)
     branches: list[Branch] = field(default_factory=list)
     proof: Shown | None = None
+    spent: int = 0  # on its own moves
 
 
 @dataclass(eq=False)
 class Branch:
     offer: Offer
     nodes: list[Node]
-    spent: int = 0  # on its goals, and on theirs
-
-    @property
-    def delay(self) -> float:
-        """So that one way cannot starve all others. There is no other if it has replaced its goal."""
-        return 0 if self.offer.replace else 2 * log2(1 + self.spent / PATIENCE)
 
     @property
     def waiting(self) -> Node | None:
@@ -55,11 +50,9 @@ class Branch:
 
 
 class Work(NamedTuple):
-    """A step, and the offers that led to its goal."""
-
     cost: float
+    node: Node
     run: Callable[[], None]
-    branches: tuple[Branch, ...] = ()
 
 
 class Search:
@@ -81,13 +74,13 @@ class Search:
         """Its node after each step, until it is proved, or the moves or the budget are spent."""
         root, effort = self.node(goal), goal.case.effort
         while root.proof is None and effort.spent < BUDGET:
-            if (work := self._next((root,), 0, {})) is None:
+            work, _ = self._next((root,), 0, {})
+            if work is None:
                 return
             before = effort.spent
             effort.spend(STEP_EFFORT * int(max(work.cost, 1)))
-            work.run()
-            for branch in work.branches:
-                branch.spent += effort.spent - before
+            self._attempt(work.node, work.run)
+            work.node.spent += effort.spent - before
             yield root
 
     def node(self, goal: Goal) -> Node:
@@ -97,21 +90,27 @@ class Search:
             self.nodes[goal] = Node(goal, sorted(costs, key=lambda pair: pair[0]))
         return self.nodes[goal]
 
-    def _next(self, path: tuple[Node, ...], cost: float, reached: dict[Node, float]) -> Work | None:
-        """What to do next for the last goal of a path. Of equal costs the first is taken: a subgoal's."""
+    def _next(self, path: tuple[Node, ...], cost: float, reached: dict[Node, float]) -> tuple[Work | None, int]:
+        """What to do next for the last goal of a path, and the effort that has gone into its goals that are still open.
+
+        Of equal costs the first is taken: a subgoal's.
+        """
         node, turns = path[-1], list[tuple[float, Work]]()
-        reached[node] = cost
+        reached[node], sunk = cost, node.spent
         for branch in node.branches:
             if (waiting := branch.waiting) is None:
-                return Work(-inf, partial(self._attempt, node, partial(self._justify, node, branch)))
+                return Work(-inf, node, partial(self._justify, node, branch)), 0
             is_open = waiting not in path and len(path) < DEEPEST  # some offers cost less than nothing
             if is_open and cost + branch.offer.cost < reached.get(waiting, inf):
-                work = self._next((*path, waiting), cost + branch.offer.cost, reached)
-                turns += [(work.cost + branch.delay, work._replace(branches=(branch, *work.branches)))] if work else []
+                work, spent = self._next((*path, waiting), cost + branch.offer.cost, reached)
+                # One way must not starve the others. There is no other if it has replaced its goal.
+                delay = 0 if branch.offer.replace else 2 * log2(1 + spent / PATIENCE)
+                turns += [(work.cost + delay, work)] if work else []
+                sunk += spent
         for queue, step in ((node.begun, self._draw), (node.fresh, self._begin)):
             if queue and (total := cost + queue[0][0]) <= self.dearest:
-                turns.append((total, Work(total, partial(self._attempt, node, partial(_first, step, node, queue)))))
-        return min(turns, key=lambda turn: turn[0])[1] if turns else None
+                turns.append((total, Work(total, node, partial(_first, step, node, queue))))
+        return min(turns, key=lambda turn: turn[0])[1] if turns else None, sunk
 
     def _attempt(self, node: Node, work: Callable[[], None]) -> None:
         goal = node.goal

@@ -20,6 +20,10 @@ KL = node("kl", q, p)
     given=[u > 0],
     witness=WITNESS,
 )
+def log_tangent(proof: Proof) -> Theorem:
+    return proof.step("Add the case u = 1 to the strict bounds.", proof.have(proof.goal, proof.use("log-bounds")))
+
+
 @theorem(
     "log-pade",
     "Padé's bounds on log",

@@ -30,8 +30,8 @@ def atoms_of(*formulas: Term) -> list[Term]:
 
 
 def is_transcendental(formula: Term) -> bool:
-    """A variable stands in some function, so arithmetic cannot see all that it says."""
-    return any(atom.free for atom in atoms_of(formula))
+    """A variable stands in some function other than a root, so arithmetic cannot see all that it says."""
+    return any(atom.free and not (atom.op == "pow" and atom.args[1].op == "number") for atom in atoms_of(formula))
 
 
 def _is_atom(term: Term) -> bool:

@@ -2,20 +2,25 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from fractions import Fraction
+from itertools import product
 
 from proofs.kernel import logic
 from proofs.kernel.arithmetic import arith
-from proofs.kernel.language import eq, implies, negation, variables
+from proofs.kernel.language import all_of, any_of, eq, implies, negation, variables
 from proofs.kernel.logic import Theorem
 from proofs.kernel.terms import Refused, Term, as_term, node
 from proofs.prover.algebra.case import Case
+from proofs.prover.algebra.facts import atoms_of
+from proofs.prover.algebra.rational_functions import leaves
 from proofs.prover.algebra.signs import factored
 from proofs.prover.steps import Fact, Shown
 from proofs.statement import conjuncts, subterms
-from proofs.tactics.rewriting import tautology
+from proofs.tactics.rewriting import replace, tautology
 
 LARGEST_PROBLEM = 10_000  # parts of terms; z3 takes seconds over more
 PARTS_PER_EFFORT = 5
+NUDGES = tuple(map(Fraction, ("1.2", "0.8", "1.01", "0.99")))
 
 
 def from_facts(case: Case, goal: Term, facts: Sequence[Fact]) -> Shown:
@@ -27,6 +32,8 @@ def from_facts(case: Case, goal: Term, facts: Sequence[Fact]) -> Shown:
     try:
         if size > LARGEST_PROBLEM:
             raise Refused("there is too much for arithmetic to weigh at once")
+        if _leave_room(case, goal, facts):
+            raise Refused("the facts allow values at which the goal fails")
         needed, theorem = _fewest(case, goal, facts)
     except Refused:
         case.effort.spend(min(size, LARGEST_PROBLEM) // PARTS_PER_EFFORT)
@@ -37,6 +44,20 @@ def from_facts(case: Case, goal: Term, facts: Sequence[Fact]) -> Shown:
     for fact in needed:
         theorem = fact.kept(theorem)
     return Shown.by("By arithmetic", theorem, [Fact(fact.reason, fact.kept(fact.theorem)) for fact in needed])
+
+
+def _leave_room(case: Case, goal: Term, facts: Sequence[Fact]) -> bool:
+    """Whether a value of exp or log can be moved, at a sample point, so that the facts hold and the goal does not.
+
+    Then arithmetic must fail, and z3 may take seconds to find that out.
+    """
+    values = [leaf for leaf in leaves(goal) if leaf.op in ("exp", "log") and leaf.free]
+    told = all_of(*(theorem.conclusion for theorem in (*case.proof.facts, *(fact.theorem for fact in facts))))
+    for scale, value in product(NUDGES, values if len(atoms_of(goal, told)) > 2 else ()):
+        moved = {value: value * scale}
+        if not case.may_hold(replace(goal, moved)) and not case.may_hold(replace(any_of(goal, negation(told)), moved)):
+            return True
+    return False
 
 
 def that_apply(case: Case, facts: Sequence[Fact]) -> list[Fact]:

@@ -51,4 +51,4 @@ def _denying(goal: Goal, premise: Term) -> Offer:
     return Offer([Goal(goal.apart(supposed), denial, task, goal.hints)], justify, 0.5)
 
 
-MOVES = [Move(by_clash, 1.1), Move(by_contraposition, 7.5)]
+MOVES = [Move(by_clash, 1.1), Move(by_contraposition, lambda goal: 8.5 if is_transcendental(goal.formula) else 5)]

@@ -20,16 +20,19 @@ MOST_ESTIMATES = 4
 
 
 def by_estimate(goal: Goal) -> Iterator[Offer]:
-    """A value that only the author's own wording has, such as a divergence, goes first."""
-    if goal.formula.op not in ("lt", "le") or not goal.task.may_search:
-        return
-    if goal.written is not None:
-        for offer in _estimates(replace(goal, formula=goal.written), {leaf.op for leaf in leaves(goal.formula)}):
-            yield offer.then(lambda shown: Shown(goal.context.plain.fact(shown.theorem), shown.steps))
     yield from _estimates(goal, set())
 
 
+def as_written(goal: Goal) -> Iterator[Offer]:
+    """Of a value that only the author's own wording has, such as a divergence."""
+    if goal.written is not None:
+        for offer in _estimates(replace(goal, formula=goal.written), {leaf.op for leaf in leaves(goal.formula)}):
+            yield offer.then(lambda shown: Shown(goal.context.plain.fact(shown.theorem), shown.steps))
+
+
 def _estimates(goal: Goal, passed_over: set[str]) -> Iterator[Offer]:
+    if goal.formula.op not in ("lt", "le") or not goal.task.may_search:
+        return
     case, formula, found = goal.case, goal.formula, []
     for value in (leaf for leaf in leaves(formula) if leaf.op in ROLES["estimate"].keys() - passed_over and leaf.free):
         for fact in about(case.proof, "estimate", value):
@@ -60,4 +63,4 @@ def _difficulty(bound: Bound) -> tuple[int, int]:
     return sum(bool(atom.free) for atom in atoms_of(bound.rest)), len(subterms(bound.rest))
 
 
-MOVES = [Move(by_estimate, 9)]
+MOVES = [Move(as_written, 5.5), Move(by_estimate, 9)]

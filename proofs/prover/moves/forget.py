@@ -5,7 +5,7 @@ from contextlib import suppress
 from itertools import product
 
 from proofs.bounds import bounds_on
-from proofs.kernel.language import all_of
+from proofs.kernel.language import all_of, eq
 from proofs.kernel.terms import Refused, Term, node
 from proofs.prover.algebra.case import Case
 from proofs.prover.algebra.congruence import propositionally
@@ -13,7 +13,7 @@ from proofs.prover.algebra.facts import is_transcendental
 from proofs.prover.goals import Goal, Move, Offer
 from proofs.prover.steps import Shown, cut
 
-AHEAD = -3  # of the same goal with all its conditions, which is still tried
+AHEAD = -1  # of the same goal with all its conditions, which is still tried
 
 
 def by_forgetting(goal: Goal) -> Iterator[Offer]:
@@ -25,15 +25,23 @@ def by_forgetting(goal: Goal) -> Iterator[Offer]:
         kept = _without(case, name, kept)
     for premise in reversed([*filter(is_transcendental, kept)]):
         fewer = [other for other in kept if other != premise]
-        kept = fewer if case.numerics.holds(fewer, formula) else kept
+        kept = fewer if _suffice(case, fewer, formula) else kept
     dropped = set(case.premises).difference(kept)
-    if any(premise.free & formula.free for premise in dropped) and case.numerics.holds(kept, formula):
+    if any(premise.free & formula.free for premise in dropped) and _suffice(case, kept, formula):
         conditions = all_of(*sorted(set(kept), key=str))
 
         def justify(shown: Shown) -> Shown:
             return Shown(cut(shown.theorem, propositionally(conditions, [*map(case.require, kept)])), shown.steps)
 
         yield Offer([goal.needing(formula, goal.apart(conditions))], justify, AHEAD)
+
+
+def _suffice(case: Case, premises: Sequence[Term], formula: Term) -> bool:
+    """At the sample points. Those cannot tell that sides are equal, as a strict goal's may be on an edge."""
+    edges = [eq(*premise.args) for premise in premises if premise.op == "le" and formula.op == "lt"]
+    return bool(case.numerics.holds(premises, formula)) and not any(
+        case.numerics.holds([*premises, edge], eq(*formula.args), glance=True) for edge in edges
+    )
 
 
 def _without(case: Case, name: str, premises: Sequence[Term]) -> list[Term]:

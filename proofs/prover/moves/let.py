@@ -12,7 +12,7 @@ from proofs.kernel.terms import Refused, Term, as_term, substitute, variable
 from proofs.prover.algebra.case import Case, Split
 from proofs.prover.algebra.congruence import carried, propositionally, with_leaves
 from proofs.prover.algebra.distributions import LONGEST_CLOSED
-from proofs.prover.algebra.facts import atoms_of
+from proofs.prover.algebra.facts import atoms_of, is_transcendental
 from proofs.prover.algebra.rational_functions import Atoms, is_arithmetic, leaves, total
 from proofs.prover.algebra.solving import solved
 from proofs.prover.goals import SIMPLER, Context, Goal, Move, Offer
@@ -30,7 +30,7 @@ def by_a_root(goal: Goal) -> Iterator[Offer]:
     """A square root or Lambert's W, or the one logarithm inside it. A goal of square roots alone gains nothing."""
     roots = [part for part in subterms(goal.formula) if part.op in ("sqrt", "lambertw") and part.free]
     logarithms = {part for part in subterms(goal.formula) if part.op == "log" and part.free}
-    if not any(atom.free and not (atom.op == "pow" and not atom.args[1].free) for atom in atoms_of(goal.formula)):
+    if not is_transcendental(goal.formula):
         return
     for atom in [*(part for root in roots for part in subterms(root) if logarithms == {part}), *roots]:
         u = goal.case.fresh_letter(goal.formula)

@@ -167,7 +167,7 @@ MOVES = [
     Move(by_choice, 4),
     Move(both_ways, 6.5),
     Move(by_conditions, 6.8),
-    Move(by_sign_in_erf, 4),
+    Move(by_sign_in_erf, lambda goal: 8.5 if goal.formula.op in ("lt", "le") else 4),
     Move(by_few_values, 11),
     Move(by_cutting, 15),
 ]

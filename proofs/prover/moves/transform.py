@@ -66,7 +66,7 @@ def _cost_of_logarithms(goal: Goal) -> float:
     if said.intersection(map(log, goal.formula.args)):
         return 0.5
     exponents = (factor.args[-1] for side in goal.formula.args for factor in _factors(side) if factor.op == "exp")
-    return inf if all(map(is_linear, exponents)) else 8.1
+    return inf if all(map(is_linear, exponents)) else 7.9
 
 
 def _factors(term: Term) -> list[Term]:
