@@ -23,6 +23,7 @@ FEW_CELLS, SOME_CELLS, MANY_CELLS = 60, 250, 50_000
 BY_BOXES = "By ball arithmetic, over every cell of the range"
 HINTED = 1.5  # the cost of a move that a hint names: it waits only for the plain form of the goal
 FORCED = -5  # the cost of its offers, whose subgoals thus go ahead of all other ways
+LAST_RESORT = 17  # the cost of a move that may take all the time that is left
 GUESS = 1.5  # that of an offer whose subgoals may be as hard as its goal
 SIMPLER = -1  # that of an offer which only restates its goal more simply, so that the two are not searched side by side
 

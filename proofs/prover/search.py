@@ -13,17 +13,17 @@ from typing import Any, NamedTuple
 
 from proofs.kernel.terms import Refused
 from proofs.prover.algebra.case import Split
-from proofs.prover.goals import Goal, Move, Offer
+from proofs.prover.goals import LAST_RESORT, Goal, Move, Offer
 from proofs.prover.moves import MOVES
 from proofs.prover.moves.split import by_sign
 from proofs.prover.steps import Shown
 
-BUDGET = 150_000  # in the units of `Effort`: some tens of seconds
+BUDGET = 200_000  # in the units of `Effort`: some tens of seconds
 DEAREST = 18  # no move is made whose cost, with that of the offers which led to its goal, is more
 DEEPEST = 200  # goals, one within another
 SAMPLING = 3  # the cost of trying a goal at the sample points; a cheaper move is made without that
 STEP_EFFORT = 15  # for each unit of a step's cost
-PATIENCE = 2_000  # an offer with this much effort sunk in it waits two units of cost, and two more for each doubling
+PATIENCE = 5_000  # an offer with this much effort sunk in it waits two units of cost, and two more for each doubling
 
 
 @dataclass(eq=False)
@@ -110,7 +110,7 @@ class Search:
         for queue, step in ((node.begun, self._draw), (node.fresh, self._begin)):
             if queue and (total := cost + queue[0][0]) <= self.dearest:
                 turns.append((total, Work(total, node, partial(_first, step, node, queue))))
-        return min(turns, key=lambda turn: turn[0])[1] if turns else None, sunk
+        return min(turns, key=lambda turn: (turn[1].cost >= LAST_RESORT, turn[0]))[1] if turns else None, sunk
 
     def _attempt(self, node: Node, work: Callable[[], None]) -> None:
         goal = node.goal

@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
+from proofs.kernel.functions import FUNCTIONS
 from proofs.kernel.language import exp, integer, log
-from proofs.kernel.terms import Refused, Term, substitute, variable
+from proofs.kernel.terms import Refused, Term, node, substitute, variable
 from proofs.prover.algebra.rational_functions import Atoms, Form
 
 
 def solved(atoms: Atoms, term: Term, value: Term, x: Term) -> Term:
-    """The x at which the term has this value, if x stands in one place, under arithmetic, exp, log and powers."""
+    """The x at which the term has this value, if x stands in one place, under arithmetic and functions with inverses."""
     gap = Form.of(atoms.form(term - value).top)
     inner, *others = atoms.mentions(gap, x.name) or [term, term]
     if others or gap.degree(atoms.index(inner)) != 1:
@@ -19,6 +20,8 @@ def solved(atoms: Atoms, term: Term, value: Term, x: Term) -> Term:
         return value
     if inner.op == "pow" and x.name not in inner.args[1].free:
         return solved(atoms, inner.args[0], value ** atoms.tidy(1 / inner.args[1]), x)
+    if (cdf := FUNCTIONS[inner.op].inverse) and all(x.name not in shape.free for shape in inner.args[1:]):
+        return solved(atoms, inner.args[0], node(cdf, value, *inner.args[1:]), x)
     undone = {"exp": log(value), "log": exp(value), "sqrt": value**2, "lambertw": value * exp(value)}
     if inner.op not in undone:
         raise Refused("the function has no inverse here")

@@ -15,7 +15,7 @@ from proofs.prover.algebra.facts import atoms_of
 from proofs.prover.algebra.rewriter import Rewriter
 from proofs.prover.analysis.convergence import converges
 from proofs.prover.analysis.limits import Approach
-from proofs.prover.goals import FEW_CELLS, MANY_CELLS, SOME_CELLS, Context, Goal, Move, Offer, Propose
+from proofs.prover.goals import FEW_CELLS, LAST_RESORT, MANY_CELLS, SOME_CELLS, Context, Goal, Move, Offer, Propose
 from proofs.prover.index import TAILS, is_existence
 from proofs.prover.moves.cite import by_listed_shape
 from proofs.prover.rules import EXHAUSTIVE
@@ -31,7 +31,7 @@ def by_arithmetic(context: Context, formula: Term) -> Shown:
 
 
 def by_boxes(cells: int, context: Context, formula: Term) -> Shown:
-    context.case.effort.spend(min(cells, SOME_CELLS) * 4)
+    context.case.effort.spend(cells * 4)
     return context.by_boxes(cells, formula)
 
 
@@ -111,5 +111,6 @@ MOVES = [
     Move(_outright(partial(by_boxes, SOME_CELLS)), _cost_of_boxes),
     Move(_outright(lambda context, formula: context.comparer.indirectly(formula)), _cost_of_detours),
     Move(_outright(by_closed_forms), 6.2),
-    Move(_outright(partial(by_boxes, MANY_CELLS)), 17),
+    Move(_outright(partial(by_boxes, 10 * SOME_CELLS)), lambda goal: 10 + _cost_of_boxes(goal)),
+    Move(_outright(partial(by_boxes, MANY_CELLS)), LAST_RESORT),
 ]

@@ -58,8 +58,15 @@ def by_substituting(goal: Goal) -> Iterator[Offer]:
                 yield changed(goal, term, u, cost=0.5)
 
 
-def _size(formula: Term) -> tuple[int, int]:
-    """How many variables and function values it has, once arithmetic has cancelled what it can."""
+def by_whole_part(goal: Goal) -> Iterator[Offer]:
+    """A floor has no slope, but a new variable that is within 1 of its argument has."""
+    for atom in [atom for atom in atoms_of(goal.formula) if atom.op == "floor" and atom.free][:1]:
+        with suppress(Split):
+            yield changed(goal, atom, goal.case.fresh_letter(goal.formula), cost=0.5)
+
+
+def _size(formula: Term) -> tuple[int, int, int]:
+    """How many variables, function values and values within others it has, once arithmetic has cancelled what it can."""
     atoms = Atoms()
 
     def tidied(term: Term) -> Term:
@@ -67,7 +74,8 @@ def _size(formula: Term) -> tuple[int, int]:
         return atoms.tidy(with_leaves(term, inner))
 
     gap = tidied(formula.args[1] - formula.args[0])
-    return len(gap.free), sum(bool(atom.free) for atom in atoms_of(gap))
+    values = [atom for atom in atoms_of(gap) if atom.free]
+    return len(gap.free), len(values), sum(inner in values for atom in values for inner in atoms_of(atom))
 
 
 def _is_plain(inverse: Term, u: Term) -> bool:
@@ -100,7 +108,8 @@ def changed(goal: Goal, term: Term, u: Term, cost: float = SIMPLER) -> Offer:
     signs: Iterator[Theorem] = filter(None, map(case.shows, (term > 0, term >= 0, term < 0, term <= 0)))
     if term.op == "lambertw":
         signs = _range_of_lambertw(case, term)
-    facts = [*islice(signs, 1), *given], case.known
+    ranges = [term <= term.args[0], term.args[0] < term + 1, integer(term)] if term.op == "floor" else []
+    facts = [*islice(signs, 1), *filter(None, map(case.shows, ranges)), *given], case.known
     masked = replace(implies([all_of(*(fact.conclusion for fact in each)) for each in facts], goal.formula), {term: u})
     conditions, rest = substitute(masked, values).args
     (steps, target), needed = rest.args, _needed(case, conditions)
@@ -196,4 +205,4 @@ def _large(term: Term, above: int = LONGEST_CLOSED) -> list[int]:
     return sorted(value.numerator for value in values if value.denominator == 1 and value > above)
 
 
-MOVES = [Move(by_generalising, 0.5), Move(by_a_root, 6.5), Move(by_substituting, 7.8)]
+MOVES = [Move(by_generalising, 0.5), Move(by_a_root, 6.5), Move(by_substituting, 7.8), Move(by_whole_part, 8.5)]

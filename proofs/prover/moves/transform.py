@@ -11,8 +11,9 @@ from proofs.kernel.functions import DEFINITIONS, FUNCTIONS
 from proofs.kernel.language import all_of, eq, exp, log
 from proofs.kernel.logic import Theorem
 from proofs.kernel.terms import Refused, Term, as_term, fresh, node
+from proofs.prover.algebra.case import Split
 from proofs.prover.algebra.congruence import linearly, propositionally, result
-from proofs.prover.algebra.facts import atoms_of
+from proofs.prover.algebra.facts import atoms_of, is_transcendental
 from proofs.prover.algebra.inequalities import rescaled
 from proofs.prover.algebra.rational_functions import Form, is_linear, leaves
 from proofs.prover.algebra.signs import factored
@@ -40,7 +41,10 @@ def in_logarithms(goal: Goal) -> Iterator[Offer]:
 
 
 def by_exponents(goal: Goal) -> Iterator[Offer]:
-    """Products that seem equal may split into different atoms, where their logarithms do not."""
+    """Logarithms are enough if they leave only algebra, or if the products seem equal but split into other atoms."""
+    if sum(atom.op in ("exp", "pow") and bool(atom.free) for atom in atoms_of(goal.formula)) > 1:
+        with suppress(Refused, Split):
+            yield from (offer for offer in in_logarithms(goal) if not is_transcendental(offer.subgoals[0].formula))
     if goal.formula.op == "le" and goal.case.numerics.holds(goal.case.premises, eq(*goal.formula.args)):
         yield from in_logarithms(goal)
 
