@@ -10,7 +10,7 @@ from proofs.prover.algebra.rational_functions import Atoms, Form
 
 
 def solved(atoms: Atoms, term: Term, value: Term, x: Term) -> Term:
-    """The x at which the term has this value, if x stands in one place, under arithmetic and functions with inverses."""
+    """The x at which the term has this value, if x stands in one place, under functions that have inverses."""
     gap = Form.of(atoms.form(term - value).top)
     inner, *others = atoms.mentions(gap, x.name) or [term, term]
     if others or gap.degree(atoms.index(inner)) != 1:

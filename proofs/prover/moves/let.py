@@ -1,4 +1,4 @@
-"""A change of variable: to a root or to a term that a hint names, or from large numbers to letters."""
+"""A change of variable: to a term that leaves the goal simpler or that a hint names, or from numbers to letters."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -66,7 +66,7 @@ def by_whole_part(goal: Goal) -> Iterator[Offer]:
 
 
 def _size(formula: Term) -> tuple[int, int, int]:
-    """How many variables, function values and values within others it has, once arithmetic has cancelled what it can."""
+    """How many variables, function values and values within others it has, once arithmetic has cancelled."""
     atoms = Atoms()
 
     def tidied(term: Term) -> Term:
