@@ -220,7 +220,9 @@ def by_known_sums(rewriter: Rewriter, term: Term) -> Rewrite:
     theorem = added_up(rewriter, term, table, inner.case.proof.conclude(same, k))
     for row, fact in zip(rows, uses, strict=True) if last != oo else ():
         theorem = _with_value(rewriter, theorem, row.sum(last), fact.theorem)
-    return Rewrite(chained(theorem, rewriter.normal(result(theorem))), "Add up", (Fact("Term by term", same), *uses))
+    if last == oo:  # a finite sum is left as it is, since its binomial coefficients would ask for cases
+        theorem = chained(theorem, rewriter.normal(result(theorem)))
+    return Rewrite(theorem, "Add up", (Fact("Term by term", same), *uses))
 
 
 def added_up(rewriter: Rewriter, term: Term, table: Table, same: Theorem, known: Theorem | None = None) -> Theorem:

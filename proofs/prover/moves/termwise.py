@@ -104,10 +104,7 @@ def _differences(gap: Gap, table: Table) -> Iterator[tuple[Rows, Reason | None]]
             moved = substitute(gap.rest, {n.name: atoms.solved(atoms.form(end - place), n)})
             yield [Differences(function(k, moved if sign > 0 else -moved))], None
     inner = gap.goal.context.assuming(gap.where(table.first, table.last)).thorough
-    primitive = function(
-        k,
-        atoms.tidy(-inner.rewritten(Integrand(Differentiator(inner, k)).antiderivative(inner.form(body), MOST_PARTS))),
-    )
+    primitive = function(k, -Integrand(Differentiator(inner, k)).antiderivative(inner.form(body), MOST_PARTS))
     for lag in (1, 0, HALF):
         yield [Differences(function(k, primitive(k - lag if lag else k)))], None
 

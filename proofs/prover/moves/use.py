@@ -86,8 +86,10 @@ def _bears_a_look(goal: Goal, instance: Instance, bound: Bound | None) -> bool:
 def _used(goal: Goal, instance: Instance, bound: Bound | None) -> Offer:
     case = goal.case
     for doubt in (doubt for doubt in instance.doubtful if not case.shows(doubt)):
-        cases = by_sign(goal, case.atoms.tidy(doubt.args[1] - doubt.args[0]))
-        left_out = 0 if case.shows(node("le", *doubt.args)) else 2  # a mere edge costs nothing
+        cases = by_sign(goal, gap := case.atoms.tidy(doubt.args[1] - doubt.args[0]))
+        # What the lemma leaves out costs nothing if it is a mere edge, or lies beyond the support of the tail.
+        is_support = bound and bound.value.op in TAILS and not case.atoms.form(gap - bound.value.args[0])
+        left_out = 0 if is_support or case.shows(node("le", *doubt.args)) else 2
         uses = [
             _used(each, instance, bound) if each.case.shows(doubt) else Offer.of_goal(each, left_out)
             for each in cases.subgoals
