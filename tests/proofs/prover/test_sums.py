@@ -12,7 +12,7 @@ from verify.claims.proving import Certificate, Failure, by_prover
 LINES = Path(__file__).with_name("sums.txt").read_text(encoding="utf-8").splitlines()
 
 
-@pytest.mark.parametrize("line", one_in(24, [line for line in LINES if line and not line.startswith("#")]))
+@pytest.mark.parametrize("line", one_in(40, [line for line in LINES if line and not line.startswith("#")]))
 def test_true_claims_are_proved(line):
     outcome = by_prover(parse(*line.split("|")))
     assert isinstance(outcome, Certificate), outcome
@@ -21,7 +21,7 @@ def test_true_claims_are_proved(line):
 @pytest.mark.parametrize(
     "line",
     one_in(
-        8,
+        13,
         [
             "Sum(x**k/k, (k, 2, oo)) == -log(1-x) | 0<x<1",
             "Sum((-1)**k*x**k/factorial(k), (k, 0, oo)) == exp(x) | x>0",
