@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
+from proofs.claims.convergence import Convergence
 from proofs.claims.errors import ClaimError
 from proofs.claims.events import Events, NoTails
 from proofs.claims.knowledge import Knowledge
@@ -60,29 +61,45 @@ class RandomVariables:
             )
         if operator == "P":
             return self._probability(argument)
-        return self._mean(argument) if operator == "E" else self._mean(argument**2) - self._mean(argument) ** 2
+        if operator == "E":
+            return self._mean(argument)
+        return self._mean(argument**2, is_absolute=True) - self._mean(argument, is_absolute=True) ** 2
 
     def _among(self, term: Term) -> list[str]:
-        """Outermost first. A sum goes outside an integral, whose integrand then has no steps."""
-        return sorted((name for name in self.laws if name in term.free), key=lambda x: not self.laws[x].is_discrete)
+        """Outermost first. Finite sums, then series, then integrals, whose integrands then have no steps."""
+        names = (name for name in self.laws if name in term.free)
+        return sorted(names, key=lambda x: (not self.laws[x].is_finite, not self.laws[x].is_discrete))
 
-    def _mean(self, term: Term) -> Term:
+    def _on_support(self, names: Iterable[str]) -> Knowledge:
+        return self.known.assuming(*(fact for name in names for fact in self.laws[name].support(variable(name))))
+
+    def _mean(self, term: Term, is_absolute: bool = False) -> Term:
+        """`is_absolute` says that the reading is undefined anyway unless the term's size has a mean."""
         if term.op == "indicator":
             return self._probability(term.args[0])
-        return self._averaged(self._standardised(term), self._among(term))
+        term, names = self._standardised(term), self._among(term)
+        endless = {name: self.laws[name] for name in names if not self.laws[name].is_finite}
+        if is_absolute or Convergence(endless, self._on_support(names)).is_absolute(term):
+            return self._averaged(term, names)
+        return self._averaged(node("max", term, 0), names) - self._averaged(node("max", -term, 0), names)
 
     def _probability(self, event: Term) -> Term:
         names = self._among(event)
-        if event.op in ("and", "or") and set(self._among(event.args[0])).isdisjoint(self._among(event.args[1])):
+        if event.op in ("and", "or") and self._are_apart(*event.args):
             first, second = map(self._probability, event.args)
             return first * second if event.op == "and" else 1 - (1 - first) * (1 - second)
         event = self._standardised(event)
         for inner in reversed(names):
             outer = [name for name in names if name != inner]
-            known = self.known.assuming(*(fact for name in outer for fact in self.laws[name].support(variable(name))))
+            events = Events(variable(inner), self.laws[inner], self._on_support(outer))
             with suppress(NoTails):
-                return self._averaged(Events(variable(inner), self.laws[inner], known).probability(event), outer)
+                return self._averaged(events.probability(event), outer)
         return self._averaged(node("indicator", event), names)
+
+    def _are_apart(self, first: Term, second: Term) -> bool:
+        """They are independent, and the first is no guard of the second, as c > 0 is of X > 1/c."""
+        names = set(self._among(first))
+        return names.isdisjoint(second.free) if names else not definedness(second)
 
     def _standardised(self, term: Term) -> Term:
         for name in self._among(term):

@@ -54,7 +54,7 @@ STRAY_WORDS = {
     "~": "a distribution is a condition of its own, between commas, as in X ~ Binomial(n, p), Y ~ Poisson(m)",
     "in": "write a range as 0 <= t <= 1, and name whole-number variables under integers",
 }
-DECLARATION = re.compile(r"\w+\s*[~∼]")
+DECLARATION = re.compile(r"\b\w+\s*[~∼]")  # without \b, a search of a long word takes quadratic time
 HIGHEST_DERIVATIVE = 6  # each order multiplies the size of the formula
 
 
@@ -263,7 +263,10 @@ class Reader:
             raise self.error(f"write {OPERATORS[operator]}, with 'and' between comparisons that must all hold")
         self.close(bracket)
         self.names.averaged += argument.free & self.names.random.laws.keys()
-        return self.placed(name, lambda: self.budget.admit_whole(self.names.random.read(operator, argument)))
+        try:
+            return self.placed(name, lambda: self.budget.admit_whole(self.names.random.read(operator, argument)))
+        except RecursionError:  # the limit on depth can be checked only once the reading is built
+            raise self.error(TOO_DEEP, name) from None
 
     def expansion(self, name: Token, own: Definition) -> Term:
         if not own.parameters:

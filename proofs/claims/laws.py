@@ -29,6 +29,10 @@ class Law:
     def is_discrete(self) -> bool:
         return self.family in ("binom", "poisson")
 
+    @property
+    def is_finite(self) -> bool:
+        return self.is_discrete and self.high != oo
+
     def at(self, kind: str, point: Term) -> Term:
         """`kind` is cdf, sf, pmf or pdf."""
         return node(f"{self.family}_{kind}", point, *self.parameters)

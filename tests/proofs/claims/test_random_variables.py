@@ -153,6 +153,47 @@ def test_it_is_read_as(typed, reading):
     assert read_quantity(typed, given, "n,k").read_as == reading
 
 
+MIXED = "Y ~ Exponential(1), K ~ Poisson(2), U ~ Beta(1, 1), Z ~ Normal(0, 1), B ~ Bernoulli(0.5)"
+
+
+@pytest.mark.parametrize(
+    "term",
+    [
+        *("Z/Y", "Z/sqrt(Y)*Y**-0.5", "(2*U - 1)*exp(Y)", "Z*factorial(K)", "Z*3**Y", "Z*log(Y)/Y", "Z*Y**c"),
+        *("(-1)**K*factorial(K)/2**K/(K + 1)", "binomial(0.5, K)*factorial(K)*K/2**K", "(-1)**floor(Y)*exp(Y)/(1 + Y)"),
+    ],
+)
+def test_a_mean_that_converges_only_by_cancelling_is_read_as_its_two_parts(term):
+    reading = read_quantity(f"E({term})", MIXED).statement.conclusion.args[0]
+    assert reading.op == "sub" and all("max(" in str(part) for part in reading.args)
+
+
+@pytest.mark.parametrize(
+    "asked",
+    [
+        *("E(Z*Y**2 - K)", "E(U/Y)", "E(exp(Z - Y))", "E(c**K)", "E(log(Y)/Y**c)", "E(Z*log(U))", "E((-1)**B/Y)"),
+        *("E(Z*norm_cdf(Y))", "E(floor(Z))", "E(binomial(K, 2))", "Var(Z/Y)"),
+    ],
+)
+def test_a_mean_that_cannot_converge_by_cancelling_is_read_whole(asked):
+    assert "max(" not in read_quantity(asked, MIXED).read_as
+
+
+@pytest.mark.parametrize("term", ["Z/Y", "(2*B - 1)*factorial(K)"])
+def test_a_mean_that_does_not_exist_is_not_proved_to_be_zero(term):
+    assert verify.claim(f"E({term}) == 0", MIXED, timeout=1.5, repairs=False).verdict != "proved"
+
+
+@pytest.mark.thorough
+def test_a_mean_in_two_parts_has_its_value():
+    found = verify.value_of("E((-1)**K/(K + 1))", given="K ~ Poisson(2)")
+    assert float(found) == pytest.approx((np.exp(-2) - np.exp(-4)) / 2, rel=1e-12)
+
+
+def test_a_guard_in_an_event_is_kept():
+    assert float(verify.value_of("P(c > 0 and X > 1/c)", given="X ~ Binomial(3, 0.5), c == 0")) == 0
+
+
 def test_a_condition_may_hold_a_probability_and_come_first():
     claim = read("k > 0", "P(X >= k) < 1, X ~ Poisson(2)", "k")
     assert str(claim.statement.conditions[0]) == "poisson_sf(k - 1, 2) < 1"
@@ -229,6 +270,17 @@ def test_any_text_is_read_or_refused(statement, condition, outer, around):
 def test_a_reading_cannot_outgrow_the_limits(statement):
     with suppress(ClaimError):
         assert len(read_quantity(statement, "X ~ Poisson(1)").read_as) < 2000
+
+
+def test_a_reading_too_deep_to_build_is_refused():
+    names = [f"X{i}" for i in range(90)]
+    with pytest.raises(ClaimError, match="too deep"):
+        read(f"P({' + '.join(names)} > 0) > 0", [f"{name} ~ Normal(0, 1)" for name in names])
+
+
+def test_a_long_condition_is_refused():
+    with pytest.raises(ClaimError, match="too long"):
+        read("x > 0", "a" * 10**6)
 
 
 def test_eval_takes_distributions_and_values(capsys):
