@@ -55,7 +55,8 @@ class Context:
         """A side condition, by the quick ways alone."""
         if theorem := self.case.shows(formula):
             return Shown.by("By arithmetic", theorem)
-        for way in (self.comparer.quickly, partial(self.by_boxes, FEW_CELLS)) if self.case.may_hold(formula) else ():
+        boxes = [partial(self.by_boxes, FEW_CELLS)] if len(formula.free) <= 2 else []  # so few cover no larger box
+        for way in (self.comparer.quickly, *boxes) if self.case.may_hold(formula) else ():
             with suppress(Refused, Split):
                 return way(formula)
         return None

@@ -10,6 +10,7 @@ from typing import Self
 from verify.evaluate.ranges import ABOVE_ALL, BELOW_ALL, Range
 
 WIDE = 64  # a side whose ends are in a greater ratio is cut in the middle of its scale
+LONGEST_STRIDE = 2**1024  # cuts towards infinity go by squares up to here; a few dozen more would fill the memory
 
 
 @dataclass(frozen=True)
@@ -74,7 +75,7 @@ class Side:
         if low is None or low < 0:
             return -self.mirrored().middle()
         if high is None:
-            return max(2 * low, Fraction(low * low // 2))
+            return max(2 * low, Fraction(low * min(low, LONGEST_STRIDE) // 2))
         if low and high > WIDE * low:
             return low * (1 << math.floor(high / low).bit_length() // 2)
         unit = Fraction(10) ** math.floor(math.log10((high - low).numerator) - math.log10(4 * (high - low).denominator))

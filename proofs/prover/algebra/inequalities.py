@@ -52,11 +52,13 @@ def _leave_room(case: Case, goal: Term, facts: Sequence[Fact]) -> bool:
     Then arithmetic must fail, and z3 may take seconds to find that out.
     """
     values = [leaf for leaf in leaves(goal) if leaf.op in ("exp", "log") and leaf.free]
-    told = all_of(*(theorem.conclusion for theorem in (*case.proof.facts, *(fact.theorem for fact in facts))))
-    for scale, value in product(NUDGES, values if len(atoms_of(goal, told)) > 2 else ()):
+    told = [theorem.conclusion for theorem in (*case.proof.facts, *(fact.theorem for fact in facts))]
+    for scale, value in product(NUDGES, values if len(atoms_of(goal, *told)) > 2 else ()):
         moved = {value: value * scale}
-        if not case.may_hold(replace(goal, moved)) and not case.may_hold(replace(any_of(goal, negation(told)), moved)):
-            return True
+        if not case.may_hold(replace(goal, moved)):
+            bearing = all_of(*(formula for formula in told if value in subterms(formula)))
+            if not case.may_hold(replace(any_of(goal, negation(bearing)), moved)):
+                return True
     return False
 
 

@@ -5,6 +5,7 @@ from contextlib import suppress
 from functools import partial
 
 from proofs.kernel import logic
+from proofs.kernel.functions import DEFINITIONS
 from proofs.kernel.language import oo
 from proofs.kernel.logic import Theorem
 from proofs.kernel.terms import Refused, Term, node, unbind
@@ -89,6 +90,7 @@ def _eventually(rewriter: Rewriter, formula: Term) -> Theorem:
 def _cost_of_comparing(goal: Goal) -> float:
     """Any two values of one function are compared, and elementary ones then make a hard problem for arithmetic."""
     atoms = atoms_of(goal.formula, *goal.case.premises)
+    atoms += atoms_of(*(DEFINITIONS[atom.op](*atom.args) for atom in atoms if atom.op in DEFINITIONS))
     values = sum(atom.op in ("exp", "log", "pow") and bool(atom.free) for atom in atoms)
     return min(max(3, 1.5 * values), 10)
 

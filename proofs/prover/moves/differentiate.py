@@ -38,7 +38,10 @@ def _along_each(goal: Goal) -> Iterator[Offer]:
 
 
 def _variables(case: Case, goal: Term) -> list[Term]:
-    """Those in which the kernel can differentiate, real ones and those in fewer exponents first."""
+    """Those in which the kernel can differentiate, real ones and those in fewer exponents first.
+
+    Of the rest, a weight comes first: the sides meet where it is 0 and where it is 1.
+    """
     atoms, found = atoms_of(goal), []
     for x in map(variable, sorted(goal.free)):
         if any(x.name in atom.free for atom in atoms):
@@ -50,9 +53,10 @@ def _variables(case: Case, goal: Term) -> list[Term]:
         holding = [atom for atom in atoms if x.name in atom.free]
         gammas = sum(atom.op in GAMMAS for atom in holding)
         exponents = sum(atom.op == "pow" and x.name in atom.args[1].free for atom in holding)
-        return gammas, x.name in case.integers, exponents
+        is_weight = all(case.may_hold(substitute(eq(*goal.args), {x.name: end}), glance=True) for end in (0, 1))
+        return gammas, x.name in case.integers, exponents, not is_weight
 
-    return sorted(found, key=cost)
+    return sorted(found, key=cost) if found[1:] else found
 
 
 def _along(goal: Goal, x: Term) -> Iterator[Offer]:

@@ -169,5 +169,5 @@ MOVES = [
     Move(by_conditions, 6.8),
     Move(by_sign_in_erf, lambda goal: 8.5 if goal.formula.op in ("lt", "le") else 4),
     Move(by_few_values, 11),
-    Move(by_cutting, 15),
+    Move(by_cutting, lambda goal: 10.5 if len(goal.formula.free) == 1 else 15),
 ]

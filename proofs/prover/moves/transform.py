@@ -69,6 +69,8 @@ def _cost_of_logarithms(goal: Goal) -> float:
     said = {leaf for fact in goal.case.known for leaf in leaves(fact.conclusion)}
     if said.intersection(map(log, goal.formula.args)):
         return 0.5
+    if any(atom.op in (*TAILS, "pow") and atom.free for atom in atoms_of(goal.formula)):
+        return inf  # the moves that suit these take logarithms themselves
     exponents = (factor.args[-1] for side in goal.formula.args for factor in _factors(side) if factor.op == "exp")
     return inf if all(map(is_linear, exponents)) else 7.9
 

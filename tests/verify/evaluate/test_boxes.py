@@ -1,10 +1,13 @@
 """Cells under conditions that offer a choice, or that tie whole variables to a real one."""
 
+from fractions import Fraction
+
 import pytest
 
 from proofs.claims import parse
 from verify.claims.proving import Certificate, by_boxes_alone
 from verify.evaluate.boxes import cover
+from verify.evaluate.cells import Side
 
 # The counts from lo to hi are those whose Wilson interval holds p, or more.
 WILSON = (
@@ -29,3 +32,10 @@ def test_neither_side_of_a_choice_is_lost(claim):
 
 def test_a_condition_that_is_undefined_somewhere_stops_the_proof():
     assert not isinstance(by_boxes_alone(parse("x < 2", "-1 <= x <= 1, sqrt(x) < 1"), 200), Certificate)
+
+
+def test_cuts_towards_infinity_stay_short():
+    side = Side(low=Fraction(2))
+    for _ in range(60):
+        side = side.halves()[1]
+    assert side.low.numerator.bit_length() < 100_000
