@@ -39,7 +39,7 @@ def routinely(proof: Proof, goal: Term, *facts: Theorem) -> Theorem:
 
 def by_derivatives(proof: Proof, goal: Term, x: Term) -> Theorem:
     """By a chain of derivatives in x, over the range that the assumptions give it."""
-    return _solved(proof, goal, Hint("differentiate", x))
+    return _solved(proof, goal, Hint("differentiate", x, place=0))
 
 
 def by_limits(proof: Proof, goal: Term) -> Theorem:

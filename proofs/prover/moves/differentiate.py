@@ -62,11 +62,10 @@ def _variables(case: Case, goal: Term) -> list[Term]:
 def _along(goal: Goal, x: Term) -> Iterator[Offer]:
     """Where the range must be cut, each piece is a goal that is to be differentiated in its turn."""
     hint = Hint("differentiate", x)
+    is_forced = any(each == hint and each.place is not None for each in goal.hints)  # by the author, not by a cut
     try:
         for offer in _throughout(goal, x):
-            yield replace(
-                offer, cost=FORCED if hint in goal.hints and not offer.is_guess else offer.cost, hints=(hint,)
-            )
+            yield replace(offer, cost=FORCED if is_forced and not offer.is_guess else offer.cost, hints=(hint,))
     except Split as split:
         if any(_is_on(goal.case, split.term, premise) for premise in goal.case.premises):
             raise Refused("that sign is a condition already, and no part of the range") from None
