@@ -1,4 +1,4 @@
-"""The exact question that a result asks, once it has a source."""
+"""From a result and its source to a `Question`: the exact samples, level and printed numbers to be checked."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -32,7 +32,10 @@ _as_fraction = lru_cache(maxsize=64)(Fraction)
 
 
 class MissingInput(InputError):
-    """A result lacks a number that it is computed from. `is_slip` if it has the others, and gives no reason."""
+    """A result lacks a number that it is computed from.
+
+    `is_slip` marks a gap that looks like a mistake, and not like a value that was withheld on purpose.
+    """
 
     def __init__(self, message: str, is_slip: bool = False) -> None:
         super().__init__(message)
@@ -49,7 +52,7 @@ class Sizes(NamedTuple):
 
 
 class Asker:
-    """For the results of one series."""
+    """Builds the questions of one series, from what the table states about it."""
 
     def __init__(self, layout: Layout, stated: Stated, results: Sequence[Result], rtol: Fraction | None) -> None:
         self.layout, self.sheet, self.stated, self.results, self.rtol = layout, layout.sheet, stated, results, rtol
@@ -61,7 +64,7 @@ class Asker:
         return self._sizes[source]
 
     def forget_results(self, sources: Iterable[Source]) -> None:
-        """Keep only what their sizes show, for these sources."""
+        """Drop the results to save memory, after working out what `sizes` needs from them for these sources."""
         self._sizes, self.results = {source: self.sizes(source) for source in {*sources, *self._sizes}}, ()
 
     def _read_sizes(self, source: Source) -> Sizes:
@@ -95,7 +98,7 @@ class Asker:
         )
 
     def families(self, result: Result, source: Source) -> tuple[str, ...]:
-        """Raises InputError."""
+        """The family that is stated, or else those that the sizes allow. Raises InputError for an unknown name."""
         name = self.stated.own(result).get("family") or self.stated.values.get("family")
         return (settings.read_family(name),) if name else self.sizes(source).families
 
@@ -116,7 +119,7 @@ class Asker:
         return settings.read_level(text) if text else None
 
     def _stated_methods(self, family: str, measure: str, own: Mapping[str, str]) -> tuple[AnyMethod, ...]:
-        """Those that are stated. Raises InputError."""
+        """The methods that the row or else the series states. Raises InputError for one that cannot be used."""
         name = own.get("method")
         if "prior" in own and (name is None or leaves_prior_open(name)):
             name = own["prior"]
@@ -181,7 +184,10 @@ class Asker:
         return total
 
     def _leeway(self, result: Result, source: Source, samples: Sequence[Sample], exposures: Precision) -> Leeway:
-        """Only the ratio of two exposures matters, so the first takes up the rounding of both."""
+        """The range of exposures that round to the printed one.
+
+        Of two exposures only the ratio matters, so the first one's range covers the rounding of both.
+        """
         bounds = []
         for counting, sample in zip(source.countings, samples, strict=True):
             slot, exposure = counting.size[0], sample.observed[1]
@@ -197,7 +203,7 @@ class Asker:
 def _completed(
     x: Fraction | int | None, size: Fraction | int, estimate: Printed | None, scale: Fraction, family: str
 ) -> tuple[Fraction | int, Fraction | int, Leeway]:
-    """With the count, or else the exposure, that is nearest to the estimate, and all those that round to it."""
+    """The count and the size, with the missing one recovered from the estimate; and the range that it may lie in."""
     is_capped = family != "poisson"
     if not estimate or estimate.relation or not 0 <= estimate.rough <= (scale if is_capped else 1e100):
         raise MissingInput("the estimate gives no count")

@@ -20,7 +20,7 @@ Pair = tuple[tuple[Counting, ...], float]
 def comparisons(
     layout: Layout, result: Result, singles: Mapping[Counting, float], earlier: Sequence[Row]
 ) -> Iterator[tuple[Source, float]]:
-    """Only those that may give the result at a first glance. `earlier` are the rows of the table before."""
+    """The comparisons whose value in doubles is near the result. `earlier` are the previous table's rows."""
 
     @cache
     def sample(counting: Counting) -> tuple[Sample, ...]:
@@ -42,7 +42,7 @@ def comparisons(
 
 
 def _side_by_side(likely: Mapping[Counting, float]) -> Iterator[Pair]:
-    """Two samples that are named, or have one size, or whose sizes stand alike to their counts."""
+    """Pairs of samples in one row: both named by their headings, or sharing a size, or laid out alike."""
     for (first, one), (second, other) in permutations(likely.items(), 2):
         overlaps = {*first.events} & {*second.events, *second.size} or {*second.events} & {*first.size}
         is_alike = min(one, other) >= HINTED or first.size == second.size or _offsets(first) == _offsets(second)
@@ -56,7 +56,7 @@ def _offsets(counting: Counting) -> list[tuple[str, int, int]]:
 
 
 def _against_references(layout: Layout, result: Result, likely: Mapping[Counting, float]) -> Iterator[Pair]:
-    """A sample against the same in a row or column that prints no interval of its own, the nearest first."""
+    """Each sample against its counterpart in a reference row or column, which is one that prints no interval."""
     if result.series.is_row:
         axis, cells = "column", {span.index: result.row.figures[span.index] for span in layout.columns[1:]}
         ranked = [(False, abs(at - result.column), at) for at in cells if at != result.column and not cells[at].low]

@@ -58,7 +58,7 @@ def _mass(weighed: Iterable[tuple[float, Hypothesis]]) -> float:
 
 
 def _numbers_of(reading: Reading) -> Hashable:
-    """Sources that give the same numbers are as one."""
+    """A key that is equal for readings that use the same numbers, so that their probabilities are added."""
     measure, (x, n), (y, m) = reading.source.measure, reading.samples[0], reading.samples[-1]
     if measure == "odds-ratio":  # It is the same across a two-by-two table as down it.
         return measure, frozenset([x, m - y]), frozenset([y, n - x])
@@ -100,7 +100,7 @@ def _under_series_convention(found: Conclusion, ways: Weighed, member: Member) -
 
 
 def _reason(model: SeriesModel, result: Result, others: Weighed) -> str:
-    """The likeliest kind among these hypotheses, in words."""
+    """Why the result is in doubt: the likeliest excuse among these hypotheses, in words."""
     stated = model.asker.stated
     if stated.beyond:
         return f"{stated.beyond}, which needs more than the counts"

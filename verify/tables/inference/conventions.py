@@ -22,7 +22,7 @@ class Convention(NamedTuple):
     level: str = ""
 
     def recipes(self, question: Question) -> tuple[Recipe, ...]:
-        """A result may follow any. What the table states binds."""
+        """The ways in which the ends may rightly have been computed. A method that the table states overrules ours."""
         return _recipes(question.methods, self.methods, question.family, question.measure)
 
 
@@ -39,7 +39,10 @@ def _recipes(
 def tiers(
     questions: Mapping[str, Question], elsewhere: Elsewhere, *, states_level: bool, is_bars: bool
 ) -> Iterator[dict[Convention, float]]:
-    """All conventions with their priors, the likeliest lot first. The questions are by family, the likelier first."""
+    """All conventions with their priors, in tiers from the common to the rare, so that a search can stop early.
+
+    `questions` has one for each family that is allowed, the likelier family first.
+    """
     first: dict[Convention, float] = {}
     rest: dict[Convention, float] = {}
     rare: dict[Convention, float] = {}

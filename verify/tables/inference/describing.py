@@ -31,7 +31,7 @@ _VALUES = {
 
 
 def assumptions(model: SeriesModel, result: Result, question: Question, recipe: Recipe) -> tuple[str, ...]:
-    """What an interval was judged by that nothing states."""
+    """A sentence for each of the family, level and method that the table does not state, and so was inferred."""
     own = model.asker.stated.own(result)
     key = *own, question.family, question.sides, recipe.method.name
     if key not in model.assumed:
@@ -60,7 +60,7 @@ def _grounds(model: SeriesModel) -> str:
 
 
 def descriptions(concluded: Iterable[Concluded], model_of: Callable[[Series], SeriesModel]) -> list[str]:
-    """One for each source that a series was read by, in the order of the columns and then of the rows."""
+    """The lines under "Read as": one for each source of each series, columns first and then rows."""
     first: dict[tuple[Series, object], Concluded] = {}
     for result, found in sorted(concluded, key=lambda one: (not any(one[0].numbers), -one[1].right)):
         if found.source and found.probability >= LIKELY:

@@ -41,7 +41,7 @@ class EntryMaker:
         self.unused = list(range(len(sheet.headings)))  # The columns that only pass through.
 
     def entries(self, rows: Sequence[Row], concluded: Sequence[Concluded]) -> list[list[TableEntry]]:
-        """Those of each row, from left to right."""
+        """The entries of each row, from left to right."""
         made = [_Made(result, conclusion, self._entry(result, conclusion)) for result, conclusion in concluded]
         self._hold_to_headings(made)
         _mark_ordered(made)
@@ -53,7 +53,7 @@ class EntryMaker:
     def _entry(self, result: Result, conclusion: Conclusion) -> TableEntry:
         model, source = self.model_of(result.series), conclusion.source
         if result.fault:
-            # What is no number is a fault only where one is surely meant.
+            # An unreadable cell is invalid only if it was surely meant to be a result. Otherwise it is unchecked.
             is_meant = model.is_plain or model.explained > 1 or "decimal" in result.fault
             return self._bare(result, "invalid" if is_meant and result.fault != UNREAD else "unchecked", result.fault)
         if source is None:
@@ -88,7 +88,7 @@ class EntryMaker:
         )
 
     def _unread(self, model: SeriesModel, result: Result, conclusion: Conclusion) -> TableEntry:
-        """The reason may be that it lacks a number that the rest of its series has."""
+        """The entry of a result with no source. If it lacks a number that the rest of its series has, say so."""
         source = model.usual[0].source if model.usual else model.named
         if source and result.has_ends and source.samples(self.sheet, result) is None:
             try:
@@ -123,7 +123,11 @@ class EntryMaker:
                 plainest.entry = self._entry(plainest.result, headed)._replace(remark=Cause("size", text))
 
     def _is_wrong_heading(self, column: int, size: int, probability: float, made: Sequence[_Made]) -> bool:
-        """Missing data explain a smaller size, and another thing counted a larger one that is no slip of the pen."""
+        """Whether the heading's N is surely a misprint of `size`, on which the column's percentages agree.
+
+        A smaller size may be due to missing data. A larger one may count something else, such as eyes, so it is called
+        wrong only if it is one typing slip away from the heading's.
+        """
         headed = str(self.sheet.words[column].size)
         own = [one for one in made if one.result.column == column and one.conclusion.fits and not one.result.is_zero]
         is_borne_out = any(one.entry.counts[1:] == (headed,) for one in own)
@@ -185,7 +189,7 @@ class EntryMaker:
         return Place(self.name, row.number, line, title, self._label(row), other, cells)
 
     def _label(self, row: Row) -> str:
-        """Its first words, or else a number that comes before all else, with its heading."""
+        """The row's name for the report: its first words, or else a leading number with its heading, as `Dose 10`."""
         filled = [at for at in self.unused if row.figures[at].form != "empty"]
         labels = [at for at in filled if row.figures[at].is_label][:LABEL_CELLS]
         is_first = bool(filled) and all(figures.form == "empty" for figures in row.figures[: filled[0]])
@@ -195,7 +199,10 @@ class EntryMaker:
 
 
 def _mark_ordered(made: Sequence[_Made]) -> None:
-    """An estimate surely belongs to an interval in its own cell, where nearly all the series' cells bear that out."""
+    """Mark the results whose estimate must lie inside their interval.
+
+    That is sure only if the two share a cell, and it holds in nearly all the cells of their series.
+    """
     by_series: dict[Series, list[_Made]] = defaultdict(list)
     for one in made:
         if all(one.result.numbers) and len(set(one.result.cells)) == 1:

@@ -26,7 +26,7 @@ Kind = tuple[object, ...]
 
 
 class Filler:
-    """It fills nothing in until `plan` has found what to."""
+    """Supplies the intervals that a table lacks. `plan` must be called before `fill`."""
 
     def __init__(self, layout: Layout, roles: Roles, model_of: Callable[[Series], SeriesModel]) -> None:
         self.layout, self.sheet, self.roles, self.model_of = layout, layout.sheet, roles, model_of
@@ -47,7 +47,7 @@ class Filler:
         return kinds
 
     def plan(self, concluded: Sequence[Concluded], *, is_forced: bool, may_add_column: bool) -> None:
-        """Raises InputError, with what to do, if a column is wanted and cannot be made."""
+        """Choose what to fill in: the gaps of a column, or a new one. Raises InputError if that is ambiguous."""
         taken = {cell[1] - 1 for result, _ in concluded for cell in result.cells if cell}
         doubted = [] if is_forced else self.layout.possible_intervals(taken)
         if (doubted or not self._plan_gaps(concluded)) and (is_forced or may_add_column):
@@ -101,7 +101,7 @@ class Filler:
         return [(result, reading)]
 
     def _series(self, printing: set[Series]) -> Series:
-        """An empty column of intervals or none, with the unit that a column of rates shares with it."""
+        """The series to fill: the table's empty column of intervals, or else a new one, in the unit of its rates."""
         empty = [one for one in self.layout.series if one.is_sure and not one.is_row and one not in printing]
         if len(empty) > 1:
             first, second = (quoted(one.title) for one in empty[:2])

@@ -14,7 +14,8 @@ from verify.tables.inference.readings import Reading, Trial, read
 from verify.tables.layout.results import Result
 from verify.tables.layout.words import markers
 
-# No method is near ends that are this much less likely than chance under the rough ones, unless it has a strong prior.
+# If the ends are this much less likely than chance under the rough formulas, no real method will fit them either. So
+# methods are then tried only if the table states one.
 FAR = 1e-4
 RULED_OUT = 1e-100
 
@@ -49,14 +50,14 @@ def hypotheses_of(model: SeriesModel, result: Result, pool: Pool) -> list[Hypoth
         return [*found, Hypothesis(other_odds(model, result), 1.0, excuse=Excuse.OTHER)]
     if not result.figures.size:
         found.append(Hypothesis(1.0, _of_any_size(result), excuse=Excuse.UNKNOWN_SIZE))
-    if result.is_zero:  # It is right of any size, and so says nothing of which.
+    if result.is_zero:  # 0 (0%) is right for any size, so it favours no source.
         found = [one._replace(likelihood=float(one.fits or not one.reading)) for one in found]
     prior = other_odds(model, result) * (sum(one.prior for one in found) or 1)
     return [*found, Hypothesis(prior, priors.EDGE if result.is_zero else 1.0, excuse=Excuse.OTHER)]
 
 
 def other_odds(model: SeriesModel, result: Result) -> float:
-    """That a result is another kind of thing, from its shape and its words."""
+    """The prior odds, from its shape and its words, that a result is something else, such as a mean (SD)."""
     stated, shape = model.asker.stated, result.series.shape
     odds = BEYOND_CUE if stated.beyond else 1.0
     if shape == "share":
@@ -80,11 +81,11 @@ def other_odds(model: SeriesModel, result: Result) -> float:
 
 
 def _plausibility(reading: Reading) -> float:
-    """What this one result's place and label say against a source of its series."""
+    """A factor of at most 1 on a source's prior, if this result's place or label speaks against that source."""
     result, source, words = reading.result, reading.source, reading.result.row.words
     if result.series.shape == "share":
         return priors.LONE_SUM if _is_lone_sum(reading) else 1
-    # A label cannot gainsay the row's own cells.
+    # A label such as "median" does not count against counts that stand in the result's own row.
     cost = 1 / SUMMARY_CUE if (words.summary or words.beyond) and not source.is_beside else 1
     return cost * (priors.UNUSUAL if source.leaves_block(reading.asker.sheet, result) else 1)
 
@@ -126,7 +127,7 @@ def _of_estimate(model: SeriesModel, reading: Reading, weight: float) -> Iterato
 
 
 def _share_of_copies(reading: Reading) -> float:
-    """Of the neighbouring cells, those that print the same estimate."""
+    """The share of neighbouring cells that print the same estimate, from which this one may have been copied."""
     row, column, own = reading.result.row, reading.result.column, reading.result.figures.estimate
     rows = reading.asker.sheet.rows[max(row.index - 1, 0) : row.index + 2] if row.index >= 0 else [row]
     texts = [
@@ -161,7 +162,10 @@ def _of_interval(model: SeriesModel, reading: Reading, weight: float) -> Iterato
 
 
 def _has_own_estimator(reading: Reading, convention: Convention) -> bool:
-    """Programs print a posterior's mean beside a credible interval, and a conditional estimate beside a conditional."""
+    """Whether programs often print another estimate than the sample's own beside this method's interval.
+
+    They give the posterior mean with a credible interval, and the conditional odds ratio with a conditional one.
+    """
     method = (convention.methods or reading.questions[convention.family].methods)[0]
     return isinstance(method, Credible | HighestDensity) or (
         reading.source.measure == "odds-ratio" and not method.uses_z

@@ -26,7 +26,7 @@ FINEST = 1e-12
 
 
 def unit_of(printed: Printed) -> float:
-    """The width of all that it may stand for."""
+    """The width of the range of values that round to the printed number."""
     if printed.units is None:
         return 1.0
     unit = abs(printed.rough) if printed.relation else printed.rough_unit + 2 * float(printed.slack)
@@ -40,7 +40,10 @@ def by_chance(printed: Printed) -> float:
 
 
 def ends_by_chance(numbers: Sequence[Printed | None]) -> list[float]:
-    """An unrelated interval still holds its estimate, and is often symmetric about it."""
+    """The probability of each printed end if it has nothing to do with the counts.
+
+    Even such an interval holds its estimate, and is often symmetric about it.
+    """
     estimate, low, high = numbers
     if not (low and high and isfinite(width := abs(high.rough - low.rough))):
         return [by_chance(end) if end else 1.0 for end in (low, high)]
@@ -134,7 +137,7 @@ def given_any_size(percentage: Printed, x: float) -> float:
 
 
 def given_missing_data(percentage: Printed, x: float, n: float, greatest: float) -> float:
-    """If the size is not n but any other up to `greatest`, where the nearer are the likelier."""
+    """The probability of this percentage if its size is not n but another up to `greatest`, the nearer the likelier."""
 
     def share(least: float, most: float) -> float:
         return harmonic(max(n - most, 1), n - least) + harmonic(max(least - n, 1), min(most, greatest) - n)

@@ -10,7 +10,7 @@ from verify.tables.inference.sources import Source
 from verify.tables.layout.results import Result
 from verify.tables.questions import Question, Recipe
 
-Pool = dict[Source, float]  # With their weights.
+Pool = dict[Source, float]  # The sources worth weighing, with their prior weights.
 
 
 @dataclass(frozen=True)
@@ -21,8 +21,8 @@ class Conclusion:
     convention: Convention | None = None
     probability: float = 0.0  # That the source is the true one.
     right: float = 0.0  # That the result is right, and not by chance.
-    fits: bool = False  # In doubles.
-    rounds_z: bool = False  # Whether it fits only so.
+    fits: bool = False  # Whether the printed numbers are right, as far as doubles can tell.
+    rounds_z: bool = False  # Whether it fits only with a rounded z, such as 1.96.
     doubt: str = ""
     has_unknown_method: bool = False  # Then only its estimate is judged.
     has_other_estimate: bool = False
@@ -46,7 +46,7 @@ class SeriesModel:
     explained: int = 0  # How many of them fit.
     fitting: Counter[Convention] = field(default_factory=Counter)
     rounds_z: bool = False
-    assumed: dict[tuple[str, ...], tuple[str, ...]] = field(default_factory=dict)  # Its sentences, once written.
+    assumed: dict[tuple[str, ...], tuple[str, ...]] = field(default_factory=dict)  # A cache for describing.py.
 
     @property
     def is_plain(self) -> bool:
@@ -55,7 +55,7 @@ class SeriesModel:
         return is_named and not self.asker.stated.beyond
 
     def tied(self, convention: Convention | None) -> list[Convention]:
-        """Those that differ only in their method, and explain as many results."""
+        """The other conventions that differ from this one only in their method, and explain as many results."""
         if not (convention and self.fitting[convention]):
             return []
         return [
@@ -66,7 +66,11 @@ class SeriesModel:
         ]
 
     def asked(self, result: Result, source: Source, given: Convention | None) -> tuple[Question, tuple[Recipe, ...]]:
-        """What a result is judged by. What is stated binds, and so does the usual unless enough results gainsay it."""
+        """The question and the recipes by which a result is judged.
+
+        What the table states is binding. A level or a family other than the usual one needs several results that fit
+        it.
+        """
         asker, families = self.asker, self.asker.families(result, source)
         sizes, is_shown = asker.sizes(source), self.explained >= RESULTS_TO_SHOW
         allowed = families[:1] if sizes.are_trials and not is_shown else families

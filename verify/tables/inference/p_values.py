@@ -17,7 +17,7 @@ _PLAIN = re.compile(r"[<>]? ?[0-9.,]+\**")
 
 
 def tests_in(sheet: Sheet, entries: Sequence[Sequence[TableEntry]]) -> dict[int, CountsTestEntry]:
-    """By the row's number. Empty unless the table names its test or the tests explain the column.
+    """Each row's p-value, by the row's number. Empty unless the table names its test or the tests explain the column.
 
     Authors choose between chi-square and Fisher's test row by row, so a p-value that any of them gives is right.
     """

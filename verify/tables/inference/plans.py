@@ -25,7 +25,7 @@ from verify.tables.settings import Options
 
 
 class TablePlan:
-    """It is sent to the workers, which read and check the rows of a long table by themselves."""
+    """How one table is to be read. It is pickled for the workers, which apply it to the rows of a long table."""
 
     def __init__(self, name: str, sheet: Sheet, roles: Roles, options: Options, *, has_lines: bool) -> None:
         self.sheet, self.layout, self.roles, self.options = sheet, Layout(sheet, roles), roles, options
@@ -68,7 +68,7 @@ class TablePlan:
             model = self.model_of(series, members)
             find_sources(model, proposer, members)
             find_conventions(model, members, elsewhere)
-            # Bare numbers are results if their words say of what.
+            # A column of bare numbers holds results if its heading gives a unit and its counts are named.
             series.is_sure |= series.shape == "number" and bool(model.named and series.words.per)
         shared = self._shared_by_arms()
         weighed = [self._weighed(result, shared) for result in results]
@@ -76,14 +76,14 @@ class TablePlan:
         concluded = [
             (one, conclude(self._models[one.series], one, *its)) for one, its in zip(results, weighed, strict=True)
         ]
-        # What may be no result at all is taken for one only if some of its kind are right.
+        # A cell that may be no result at all is kept only if some cell of its series is surely right.
         borne_out = {result.series for result, found in concluded if found.right >= SURE and not result.is_point}
         concluded = _claimed(one for one in concluded if _is_sure(one[0]) or one[0].series in borne_out)
         self._summarise(concluded, (one for hypotheses, _ in weighed for one in hypotheses))
         return concluded
 
     def _shared_by_arms(self) -> Pool:
-        """Where one column's percentages find their size, another's may too."""
+        """Sources that worked for one column of percentages and name no column, so that they may work for any other."""
         pools = (model.pool.items() for series, model in self._models.items() if series.shape == "share")
         return {
             source: weight
@@ -119,13 +119,13 @@ class TablePlan:
             self._models[series].usual = [usual for usual, _ in counted.most_common()]
 
     def forget_rows(self) -> None:
-        """The plan goes to the workers without them."""
+        """Drop the rows, so that the plan is small to send to the workers."""
         for model in self._models.values():
             model.asker.forget_results([] if self.sheet.is_whole else model.pool)
         self.sheet.rows = []
 
     def entries_of(self, row: Row, *, is_weighed: bool) -> list[TableEntry]:
-        """For a row of a long table: as its series are usually read, or else by weighing it against them."""
+        """The entries of a row of a long table, read as its series usually are, or with `is_weighed` weighed afresh."""
         found = []
         for result in () if row.fault else self.layout.results_in(row):
             model = self.model_of(result.series)
@@ -151,7 +151,7 @@ def _is_sure(result: Result) -> bool:
 
 
 def _claimed(found: Iterable[Concluded]) -> list[Concluded]:
-    """Each cell goes to one result: to one that is read before one that is not, and to an interval before a number."""
+    """Give each cell to just one result. A result with a likely reading goes first, and then one with an interval."""
     kept, taken = [], set[object]()
     ranked = sorted(found, key=lambda one: (one[1].probability < LIKELY, not one[0].has_ends, -one[1].probability))
     for result, conclusion in ranked:

@@ -6,28 +6,32 @@ SURE, LIKELY, SUSPECTED = 0.85, 0.5, 0.1
 
 # --- Sources. Their weights are odds against something that we cannot check.
 
-# A count or a size: if an option names it, if its words do, if they suggest it, and with no words.
+# The weight of a count or a size: if an option names it, if its words do, if they suggest it, and with no words.
 GIVEN, NAMED, HINTED, UNNAMED = 1000.0, 10.0, 3.0, 0.5
-# A size from outside the cells.
+# The weight of a size that is not in a cell, by where it stands.
 OUTSIDE = {"heading": NAMED, "label": HINTED, "caption": 1.0, "block": 1.0}
-# All sums of neighbouring counts; the N of other columns' headings; all sizes that the percentages might agree on.
+# Weights that are shared out: among all sums of neighbouring counts, among the Ns of other columns' headings, and among
+# all sizes that the percentages might agree on.
 SUMMED, BORROWED, AGREED = 1.0, 0.2, 0.5
 # All sizes that the rest of the document states. They share it by how often each is stated.
 ELSEWHERE = 0.5
-# A size in the percentage's own cell, and the gain where headings name a count, a size, a result and nothing else.
+# The weight of a size in the percentage's own cell, as in 31/90 (34.4); and a factor for a table whose headings name a
+# count, a size, a result and nothing else.
 IN_CELL, PLAINLY = 300.0, 30.0
-# What it costs that the estimate implies the count or the exposure, or that the percentage stands first.
+# The rest are factors on a weight. These two apply if the count or the exposure must be recovered from the estimate,
+# and if the percentage stands before its count.
 OPEN, REVERSED = 0.05, 0.1
-# What it costs that no words name a measure, or that they name another.
+# For a comparison of two samples: if no words name its measure, and if they name another.
 UNSAID, GAINSAID = 0.02, 0.002
-# What it costs to go against what is stated, or against how tables are laid out, or to have a unit above percent.
+# If a reading goes against what the table states, if it needs an unusual layout, and if its unit is above percent.
 DENIED, UNUSUAL, LARGE_UNIT = 0.01, 0.01, 0.3
-# What it costs that no other percentage of a block, or of a row, is of its sum.
+# If the size is the sum of a block or a row, but no other percentage there is of that sum.
 LONE_SUM = 0.001
 
 # --- Conventions.
 
-# A family's first few methods, its other usual ones, a rare one, and exact ends that give way to an approximation.
+# The prior of one of a family's first few methods, of another usual one, of a rare one, and of a mixture that is exact
+# for some counts and approximate for the rest.
 COMMON, USUAL, RARE, SWITCHED = 0.25, 0.01, 0.001, 0.005
 # A method that the text or another table names, or that explains another table.
 PREFERRED = 1.0
@@ -39,20 +43,21 @@ RESULTS_TO_SHOW = 3
 
 # --- Excuses.
 
-# The odds of another kind of thing: for an error bar, and for what may be no result at all. A count and its percentage
-# have theirs against all sizes together, by whether they bear a % sign.
+# The odds that a cell is something else, such as a mean (SD): for an error bar, and for a cell that may be no result.
+# For a count with its percentage, with or without a % sign, they are odds against all its sources together.
 OTHER_ODDS = {"bars": 20.0, "unsure": 30.0, "signed": 0.003, "unsigned": 0.5}
-# What words multiply those odds by: a mean or the like, n (%), a percentage, a method, and an adjustment.
+# Factors on those odds, where the words say: a mean or the like, "n (%)", a percentage, a method, or "adjusted".
 SUMMARY_CUE, COUNTED_CUE, PERCENT_CUE, METHOD_CUE, BEYOND_CUE = 50.0, 0.02, 0.2, 0.002, 300.0
 # How often data are missing, by where the size stands, and how much more often if words or a mark hint at it.
 MISSING = {"size": 0.00005, "option": 0.00005, "number": 0.002, "block": 0.1, "agreed": 0.1, "elsewhere": 0.1}
 MISSING_ELSEWHERE, MISSING_CUE = 0.02, 10
-# A method that we lack, a model, and another estimator where the method does not suggest one.
+# Priors, relative to their source's, that the ends are by a method that we lack, that the result is from a model, and
+# that the estimate is by another estimator than the method suggests.
 METHOD_PRIOR, MODEL_PRIOR, ESTIMATOR_PRIOR = 0.1, 0.05, 0.02
 # How often a column's percentages are rightly of more than its heading's N, as when they count events or eyes.
 OF_SOMETHING_ELSE = 0.003
 
-# --- Runs, from the outermost. How often a result strays from each.
+# --- Runs: groups of results that mostly agree (see weighing.py), from the outermost. How often a member disagrees.
 
 STRAYS = {
     "kind in column": 0.3,
@@ -68,7 +73,7 @@ STRAYS = {
     "method in table": 0.3,
     "convention": 0.001,
 }
-# From a source it strays by where that stands: wholly in the result's own row, elsewhere, or nowhere in print.
+# For the runs marked None, it depends on where the source stands: in the result's own row, elsewhere, or not in print.
 BESIDE, APART, NOWHERE = 0.002, 0.05, 0.2
 
 # --- Slips.

@@ -1,7 +1,7 @@
 """The sources of one sample that a result might have, each with its prior weight.
 
-Words raise a weight, and the search pays for itself: the more cells that might serve, and the further away, the less
-each weighs. Rows and columns are searched alike.
+Words raise a weight. The more cells that might serve, and the further away they are, the less each weighs, so that a
+wide search does not find fits by chance. Rows and columns are searched alike.
 """
 
 import re
@@ -52,7 +52,7 @@ class Neighbour(NamedTuple):
 
 
 class Proposer:
-    """`earlier` are the rows of the table before."""
+    """Proposes sources for the results of one table. `earlier` are the previous table's rows."""
 
     def __init__(self, layout: Layout, roles: Roles, earlier: Sequence[Row], elsewhere: Elsewhere) -> None:
         self.layout, self.sheet, self.roles, self.earlier = layout, layout.sheet, roles, earlier
@@ -62,7 +62,7 @@ class Proposer:
         self._spans: dict[tuple[Series, bool], list[Span]] = {}
 
     def sources(self, result: Result) -> Iterator[tuple[Source, float]]:
-        """Their scales are still to be found."""
+        """Each possible source with its prior weight. Its scale is left at 1, for searching.py to find."""
         if result.figures.number and result.figures.estimate:
             yield from ((Source((counting,)), weight) for counting, weight in self._in_own_cell(result).items())
             return
@@ -91,7 +91,7 @@ class Proposer:
         }
 
     def _open(self, result: Result) -> Weighted:
-        """A size whose count the estimate implies, or a count whose exposure it does."""
+        """Sources in which the estimate supplies a missing number: the count, or else the exposure."""
         found: Weighted = {}
         if result.has_ends and result.numbers[0] and not self.count:
             sizes = self._sizes_around(result).items()
@@ -102,7 +102,7 @@ class Proposer:
         return {counting: priors.OPEN * weight for counting, weight in found.items()}
 
     def _sizes_around(self, result: Result) -> dict[Size, float]:
-        """For a count in the result's own cell."""
+        """The possible sizes of a count that stands in the result's own cell, with their weights."""
         if self.size:
             return {(self.size,): GIVEN}
         sizes: dict[Size, float] = {(Slot(part=part),): weight for part, weight in OUTSIDE.items()}
@@ -130,7 +130,8 @@ class Proposer:
         neighbours, subject = self._neighbours(result, is_row), subject_of(result.series.whole_title)
         for count, count_weight, home in self._counts(neighbours):
             is_bare = subject <= subject_of(home.span.title if home else "")
-            cost = UNUSUAL if home and home.figures.estimate and not result.has_ends else 1  # It has an estimate.
+            # That count has its own percentage.
+            cost = UNUSUAL if home and home.figures.estimate and not result.has_ends else 1
             for size, size_weight, span in self._sizes(result, count, home, neighbours):
                 gain = priors.PLAINLY if is_bare and min(count_weight, size_weight) >= NAMED else 1
                 for factor in factors(span, result.series):
@@ -212,7 +213,7 @@ class Proposer:
 
 
 def _totals(result: Result, part: str) -> dict[Size, float]:
-    """Each run of counts in the row that takes in the result's own."""
+    """As sizes, the sums of neighbouring counts in the row that include the result's own."""
     counted = [
         at
         for at, one in enumerate(result.row.figures)
@@ -228,7 +229,7 @@ def _totals(result: Result, part: str) -> dict[Size, float]:
 
 
 def _diagnoses(spans: Sequence[Span], series: Series) -> tuple[Weighted, bool]:
-    """The shares of a table of TP, FP, FN and TN, and whether the series' words name one of them."""
+    """Sensitivity and the like, from cells headed TP, FP, FN and TN; and whether the series' words name one."""
     cells = {span.words.diagnosis: span.slot() for span in spans if span.words.diagnosis}
     found = {}
     for share, names in WORDS["shares"].items() if cells else ():
@@ -242,7 +243,7 @@ def _diagnoses(spans: Sequence[Span], series: Series) -> tuple[Weighted, bool]:
 
 
 def factors(size: Span | None, series: Series) -> list[Fraction | int]:
-    """Each that the size's words allow, as for thousands or for days against a rate by the year."""
+    """The factors that may turn a size into the result's unit, as from thousands, or from days to years."""
     if size is None:
         return [1]
     unit, wanted = size.words.time_unit if size.words.hint == "exposure" else "", series.words.time_unit

@@ -68,7 +68,7 @@ class Reading:
 
     @cached_property
     def of_estimate(self) -> float:
-        """If it is the usual one, right or by a slip."""
+        """The likelihood of the printed estimate, if it is the sample's own, printed rightly or with a slip."""
         if self.estimate is None or self.source.implies_exposure:
             return 1.0
         if self.source.is_open:  # The count was chosen to fit, so only the gaps between counts can tell.
@@ -79,7 +79,7 @@ class Reading:
 
     @cached_property
     def of_other_estimator(self) -> float:
-        """Any other than the usual one draws the estimate towards the middle of the interval."""
+        """The same for another estimator, which lies between the sample's estimate and the interval's middle."""
         printed, low, high = self.numbers
         if not (printed and low and high and isfinite(high.rough - low.rough)) or self.source.is_open:
             return 0.0
@@ -92,7 +92,7 @@ class Reading:
 
     @cached_property
     def of_model_estimate(self) -> float:
-        """An adjusted estimate is near the crude one."""
+        """The same for an estimate that a model has adjusted, which is near the crude one."""
         printed, low, high = self.numbers
         if printed is None or self.source.is_open:
             return 1.0
@@ -106,7 +106,7 @@ class Reading:
 
     @cached_property
     def of_any_method(self) -> float:
-        """Of the ends, if they come from these samples by a method that we lack."""
+        """The likelihood of the ends, if they come from these samples by a method that we lack."""
         level = None
         with suppress(InputError):
             level = self.asker.level(self.result)
@@ -126,7 +126,7 @@ class Reading:
 
     @property
     def promise(self) -> float:
-        """Of the whole result, roughly: no real method is tried."""
+        """A rough likelihood of the whole result, which is cheap because no real method is tried."""
         if not self.result.has_ends:
             return self.of_estimate
         if not (self.has_right_estimate or self.holds_truth):
@@ -135,7 +135,7 @@ class Reading:
 
     @cached_property
     def questions(self) -> dict[str, Question]:
-        """By family. There are none if the result is invalid."""
+        """The question under each family that is allowed. There are none if the result is invalid."""
         found = {}
         with suppress(InputError):
             for family in self.asker.families(self.result, self.source):
@@ -148,7 +148,7 @@ class Reading:
         return any(question.methods for question in self.questions.values())
 
     def trial(self, convention: Convention) -> Trial:
-        """Here a convention overrules what is stated, since the table may have stated what it did not do."""
+        """How well a convention gives the ends. It overrules what is stated, since a table may misname its method."""
         if convention not in self._trials:
             question = self.questions[convention.family]
             question = question._replace(

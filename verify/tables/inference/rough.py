@@ -29,7 +29,7 @@ def rough_estimate(measure: str, samples: Sequence[Sample]) -> float:
 
 
 def rough_ends(measure: str, samples: Sequence[Sample], z: float, *, is_rate: bool) -> tuple[float, float]:
-    """Near those of any sound method: Wilson's for one sample, and Wald's with halves added for two."""
+    """Ends near those of any sound method: Wilson's for one sample, and Wald's with halves added for two."""
     (x, n), (y, m) = samples[0], samples[-1]
     if not measure:
         size = n if is_rate else n + z * z

@@ -1,4 +1,4 @@
-"""The runs that a result belongs to, and what the members of each mostly agree on."""
+"""The runs that a result belongs to, and what the members of each mostly agree on. weighing.py defines a run."""
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
 
@@ -8,20 +8,20 @@ from verify.tables.inference.priors import APART, BESIDE, NOWHERE, STRAYS
 from verify.tables.inference.weighing import Member, Run, Tie
 from verify.tables.layout.results import Result
 
-# A run's name, which one of that name it is, and the key there of a hypothesis.
+# The kind of run, which row, block or series it is, and the function that gives a hypothesis its key in that run.
 Membership = tuple[str, Hashable, Callable[[Hypothesis], Hashable]]
 
 _ORDER = {name: order for order, name in enumerate(STRAYS)}
 
 
 class Runs:
-    """Those of one table, made as its results are tied to them."""
+    """The runs of one table, each made when its first member joins."""
 
     def __init__(self) -> None:
         self._runs: dict[tuple[str, Hashable], Run] = {}
 
     def member(self, model: SeriesModel, result: Result, hypotheses: Sequence[Hypothesis]) -> Member:
-        """An interval's last tie is to the run of its convention."""
+        """The result as a member of its runs. For an interval the last is that of its convention, which callers use."""
         ties = []
         for name, place, key_of in _memberships(model, result):
             keys = list(map(key_of, hypotheses)) if place is not None else []
@@ -91,7 +91,7 @@ def _is_unknown(one: Hypothesis) -> Hashable:
 
 
 def _place_of_size(one: Hypothesis) -> Hashable:
-    """Across a row, each arm has its own size, from the same kind of place."""
+    """The kind of place that the size comes from. The arms in one row have different sizes, but from like places."""
     if one.reading is None:
         return None if _is_other(one) else "none"
     first, *rest = one.reading.source.countings[0].size

@@ -46,7 +46,7 @@ def find_sources(model: SeriesModel, proposer: Proposer, results: Sequence[Resul
         found = _promising(model, result, proposed, spread_over(results, WITNESSES))
         fruitless = 0 if found or is_known else fruitless + 1
         unexplained += [] if is_known else [result]
-        if shape == "share":  # A wrong percentage needs the size that it should have had.
+        if shape == "share":  # Keep likely sizes even if they do not fit, or a wrong one would go unseen.
             found |= {one._replace(scale=100): weight for one, weight in proposed if weight >= HINTED / 10}
         elif not model.named and (named := _named(model, result, proposed)):
             model.named, found = next(iter(named)), found | named
@@ -63,7 +63,7 @@ def _gives(reading: Reading | None) -> bool:
 
 
 def _promising(model: SeriesModel, result: Result, proposed: Proposed, witnesses: Sequence[Result]) -> Pool:
-    """The best few of those that could win, on this result alone or with the others."""
+    """The best few proposed sources, scored on this result and then on some others of its series."""
     asker, patterns, alone = model.asker, {one.pattern for one in model.pool if one.measure}, []
     for bare, weight in proposed if any(result.numbers) and not result.is_zero else ():
         samples = bare.samples(asker.sheet, result)
@@ -71,11 +71,10 @@ def _promising(model: SeriesModel, result: Result, proposed: Proposed, witnesses
             is_plain = samples and not (bare.is_open or bare.measure)
             if is_plain and not may_give(rough_estimate("", samples or ()) * float(source.scale), bare.numbers(result)):
                 continue
-            # An estimate that completes its own source shows nothing, so less is asked of the ends. So it is
-            # where words name the measure, since its estimate may be the slip.
+            # If the count was recovered from the estimate, only the ends are evidence, so the bar is lower.
             is_favoured = source.is_open or (source.measure and source.measure == result.measure)
             if (reading := read(asker, result, source)) and reading.promise >= (1 if is_favoured else PROMISING):
-                # Another block's reference row has paid for the search already.
+                # A layout that already worked in another block is not charged its prior again.
                 alone.append(
                     (reading.promise * (1 if source.pattern in patterns else weight * cost), source, weight * cost)
                 )
@@ -104,7 +103,7 @@ def _named(model: SeriesModel, result: Result, proposed: Proposed) -> Pool:
 def _in_units(
     model: SeriesModel, result: Result, source: Source, samples: Sequence[Sample] | None, *, is_named: bool = False
 ) -> Iterator[tuple[Source, float]]:
-    """With each scale that may suit the result, the likeliest first, and what that costs."""
+    """The source at each scale that may suit the result, the likeliest first, with a factor on its weight."""
     stated: Fraction | int | None = None
     scales: list[Fraction | int]
     with suppress(InputError):
@@ -128,7 +127,7 @@ def _in_units(
 
 
 def _nearest_scale(result: Result, sample: Sample) -> int:
-    """Nobody prints a rate per 10."""
+    """The power of ten that brings the sample's rate nearest to the printed one. It is never 10, which nobody uses."""
     (x, n), (estimate, low, high) = sample, result.numbers
     number, centre = (high, x + 2 * sqrt(x) + 2) if high and high.units else (estimate or low, x)
     if not (number and centre and 1e-100 < number.rough < 1e100):
@@ -170,7 +169,7 @@ def _agreed(model: SeriesModel, results: Sequence[Result], count: Slot) -> Pool:
 
 
 def _drop_needless(model: SeriesModel, results: Sequence[Result]) -> None:
-    """A number that the table prints is not taken from the estimate, or a wrong count would excuse itself."""
+    """Drop a source that recovers a number which the table prints, or a wrong count would never be noticed."""
 
     def is_borne_out(source: Source) -> bool:
         readings = (read(model.asker, result, source) for result in spread_over(results, PROBES))
@@ -185,7 +184,7 @@ def _drop_needless(model: SeriesModel, results: Sequence[Result]) -> None:
 
 
 def find_conventions(model: SeriesModel, results: Sequence[Result], elsewhere: Elsewhere) -> None:
-    """From each interval under the sources that roughly suit it best."""
+    """Fill in the series' conventions, by trying them on its intervals under their most promising sources."""
     groups: dict[tuple[Hashable, ...], list[Reading]] = defaultdict(list)
     for result in spread_over([one for one in results if one.has_ends], PROBES**2):
         readings = filter(None, (read(model.asker, result, source) for source in model.pool))
@@ -199,7 +198,7 @@ def find_conventions(model: SeriesModel, results: Sequence[Result], elsewhere: E
 
 
 def _likely(model: SeriesModel, probes: Sequence[Reading], elsewhere: Elsewhere) -> dict[Convention, float]:
-    """The search widens until the best convention fits all, or most of many."""
+    """The best conventions and their priors. Rarer tiers are tried until one fits all the probes, or most of many."""
     stated, is_bars = model.asker.stated, probes[0].result.series.shape == "bars"
     near = [one for one in probes if one.promise >= (FAR if one.source == model.named else PROMISING)]
     priors: dict[Convention, float] = {}

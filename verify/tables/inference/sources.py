@@ -37,7 +37,10 @@ class Counting(NamedTuple):
 
 
 class Source(NamedTuple):
-    """Two countings have a measure. `scale` is what the truth is multiplied by in print, unless a % sign says."""
+    """One sample, or two with the `measure` that compares them.
+
+    `scale` is what the truth is multiplied by in print, unless a % sign says that it is 100.
+    """
 
     countings: tuple[Counting, ...]
     measure: str = ""
@@ -49,7 +52,7 @@ class Source(NamedTuple):
 
     @property
     def pattern(self) -> tuple[object, ...]:
-        """Down a column, counts in one other row are like those in another."""
+        """The source's layout without its row numbers, so that blocks with their own reference rows count as alike."""
         return self.measure, *((slot.row is None, *slot[1:]) for slot in self.slots)
 
     @property
@@ -62,7 +65,7 @@ class Source(NamedTuple):
 
     @property
     def is_open(self) -> bool:
-        """Whether the estimate is needed to complete it."""
+        """Whether its count or its exposure is not printed, and must be recovered from the estimate."""
         return not self.countings[0].events or self.implies_exposure
 
     @property
@@ -99,13 +102,13 @@ class Source(NamedTuple):
         return (result.figures.number, None, None) if self.is_reversed else result.numbers
 
     def scales(self, numbers: Sequence[Printed | None]) -> tuple[Fraction | int, Fraction | int]:
-        """That of the estimate, and that of the ends."""
+        """The scale of the estimate, and that of the ends."""
         estimate, low, high = numbers
         scale = 100 if (low and low.percent) or (high and high.percent) else self.scale
         return 100 if estimate and estimate.percent else scale, scale
 
     def samples(self, sheet: Sheet, result: Result) -> tuple[Sample, ...] | None:
-        """In doubles. None if the result's place lacks one of the numbers."""
+        """Each count and size, in doubles. None if the table lacks one of them for this result."""
         samples = []
         for events, size, factor in self.countings:
             x, n = _total(sheet, result, events), _total(sheet, result, size) if size else 1

@@ -19,7 +19,7 @@ Key = Hashable  # None for a hypothesis of which the run says nothing.
 @dataclass(eq=False)
 class Run:
     order: int  # Runs of the same order have no member in common.
-    # Whether a key that a member lacks is one that it has failed, rather than one that does not apply to it.
+    # Whether a member that has no hypothesis with some key is evidence against that key. If not, it is neutral.
     is_closed: bool = False
     strays: dict[Key, float] = field(default_factory=dict)  # By the run's key, how often a member has another.
     priors: dict[Key, float] = field(default_factory=dict)
@@ -42,7 +42,7 @@ class Tie:
 
 @dataclass(eq=False)
 class Member:
-    """Its priors, and its likelihoods, need only be in proportion."""
+    """One result, with a prior and a likelihood for each hypothesis. Neither list need sum to 1."""
 
     priors: Sequence[float]
     likelihoods: Sequence[float]
@@ -54,7 +54,10 @@ class Member:
         return [weight / total for weight in weights]
 
     def shares(self, tie: Tie) -> dict[Key, float]:
-        """The prior of each key once the earlier runs have spoken, given that this run has a say."""
+        """The prior of each key in this tie's run, after the earlier runs' factors.
+
+        Hypotheses with no key are left out.
+        """
         weights = _product(self.priors, *(one.factors for one in self.ties if one.run.order < tie.run.order))
         sums = _by_key(tie.keys, weights)
         sums.pop(None, 0)
@@ -74,7 +77,7 @@ def weigh(members: Iterable[Member]) -> None:
 
 
 def consult(member: Member) -> None:
-    """The same for one more member, which adds nothing to what its runs believe."""
+    """Weigh one more member against runs that are already weighed, without changing their beliefs."""
     for tie in member.ties:
         if tie.run.scores:
             _tell(tie, member.shares(tie))
@@ -106,12 +109,12 @@ def _update(run: Run, members: Sequence[tuple[Member, Tie]]) -> None:
 def _tell(tie: Tie, shares: dict[Key, float]) -> None:
     run, own = tie.run, tie.run.priors if tie.run.is_closed else set(tie.keys)
     belief = _normalised({key: score - tie.evidence.get(key, 0) for key, score in run.scores.items()})
-    # A key that this member could not have leaves it free.
+    # If the run believes a key that this member cannot have, the member is sure to stray.
     strayed = sum(share * (run.strays[key] if key in own else 1) for key, share in belief.items())
     factors = {
         key: strayed + (belief[key] * (1 - run.strays[key]) / run.priors[key] if key in belief else 0) for key in shares
     }
-    # The run only shares out the prior of those hypotheses of which it has a say.
+    # Normalise, so that the run moves weight only among the hypotheses that have a key in it.
     total = sum(shares[key] * factor for key, factor in factors.items())
     tie.factors = [factors[key] / total if key in factors else 1.0 for key in tie.keys]
 

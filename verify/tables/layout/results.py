@@ -25,9 +25,9 @@ UNREAD = "it is not printed in a way that can be read"
 
 @dataclass(slots=True, eq=False)
 class Result:
-    """`numbers` are its estimate and its ends. One that is not sure is a result only if a reading is found for it.
+    """One printed result. `numbers` are its estimate and its two ends, and `cells` where each stands.
 
-    `fault` is what is wrong with how it is printed.
+    Unless `is_sure`, it counts as a result only if a reading is found for it. `fault` says why it cannot be read.
     """
 
     series: Series
@@ -61,7 +61,7 @@ class Result:
 
     @property
     def measure(self) -> str:
-        """The one that its words name. A label speaks only for a row with no counts of its own."""
+        """The comparison that its words name, such as a ratio. A row's label counts only if the row has no counts."""
         return self.series.words.measure or (
             "" if any(one.number for one in self.row.figures) else self.row.words.measure
         )
@@ -182,7 +182,7 @@ class Layout:
         return self._unreadable(row, at, span, intervals) if figures.form == "garbled" else None
 
     def _unreadable(self, row: Row, at: int, span: Span, intervals: Series | None) -> Result | None:
-        """A cell of no known shape, if a result shows through it or stands in all the cells around it."""
+        """A faulty result for an unreadable cell, if part of it looks like a result or its series is of intervals."""
         figures, is_label = row.figures[at], at == self._stub and (span.is_row or not intervals)
         is_expected = intervals and intervals.is_sure and (figures.fault or _LIKE_AN_INTERVAL.search(figures.text))
         if is_label or not (is_expected or figures.hides_result or "decimal point" in figures.fault):
@@ -191,7 +191,7 @@ class Layout:
         return _alone(intervals or self._series("share", span), row, at, None, is_sure=True, fault=fault)
 
     def _home(self, row: Row, column: Span) -> Span:
-        """Its column, unless only the row's label says what the cell holds."""
+        """The span whose words describe a cell: its column, or its row if only the row's label says what it holds."""
         if row.index < 0 or column.words.is_interval or column.words.measure or not self.is_whole:
             return column
         span = self.rows[row.index]
@@ -248,7 +248,7 @@ class Layout:
         return Result(series, row, column, numbers, cells, series.is_sure, "" if is_words else fault)
 
     def all_results(self) -> list[Result]:
-        """Those of the rows that the sheet holds, once each series has its precision from them."""
+        """The results in all the sheet's rows. A first pass finds the decimal places that each series prints."""
         rows = [row for row in self.sheet.rows if not row.fault]
         printed: dict[tuple[Series, bool], list[tuple[Printed, object]]] = {}
         for result, part in product((result for row in rows for result in self.results_in(row)), range(3)):
