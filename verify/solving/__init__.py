@@ -1,1 +1,1 @@
-"""Roots and extremes of any expression, by cutting its range into cells. docs/solving.md gives the method."""
+"""Roots and extremes of any expression, by cutting its range into cells. docs/boxes.md gives the method."""

@@ -1,9 +1,7 @@
 """A user's file, from its entries to its verdicts, its summary and its exit status."""
 
-import doctest
 import json
 import re
-import shutil
 import subprocess
 import sys
 from dataclasses import replace
@@ -24,20 +22,16 @@ SETTINGS = Settings(15, 0)
 BORROWED = {"statement": "exp(x) + x**3 != 5", "given": "x > 0"}
 
 
-def manual(language):
-    return re.findall(rf"^```{language}\n(.*?)^```", (DOCS / "papers.md").read_text(encoding="utf-8"), re.M | re.S)[0]
+def manual(page, language="toml"):
+    return re.findall(rf"^```{language}\n(.*?)^```", (DOCS / page).read_text(encoding="utf-8"), re.M | re.S)[0]
 
 
 def row(verdict, **fields):
     return replace(Row("id", "", "", "", "", verdict, (), "", (Outcome(verdict, "Why. " * 200),), ()), **fields)
 
 
-def test_the_manuals_example(paper, tmp_path, capsys, monkeypatch):
-    monkeypatch.setenv("COLUMNS", "110")
-    shutil.copy(DOCS / "example-table.csv", tmp_path)
-    assert main(["audit", str(paper(manual("toml"))), "--html", str(tmp_path / "audit.html")]) == 1
-    shown = capsys.readouterr().out
-    assert doctest.OutputChecker().check_output(manual("text"), shown, doctest.ELLIPSIS), shown
+def test_the_manual_shows_the_example_that_it_runs():
+    assert manual("for-authors.md") == (DOCS / "examples" / "paper.toml").read_text(encoding="utf-8")
 
 
 def test_nothing_is_proved_from_what_is_not(paper, capsys):
@@ -103,7 +97,7 @@ def test_the_summary_of_many_findings_fits_one_screen(monkeypatch):
 
 def test_one_line_makes_a_test_of_each_entry(paper, tmp_path):
     paper({"id": "true", "statement": "1 < 2"}, {"id": "false", "statement": "x < 1"})
-    (tmp_path / "test_paper.py").write_text(manual("python"))
+    (tmp_path / "test_paper.py").write_text(manual("papers.md", "python"))
     command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider"]
     shown = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False).stdout
     assert all(part in shown for part in ("1 failed, 1 passed", "test_paper[false]", "Counterexample: x = 1")), shown
@@ -139,7 +133,7 @@ def test_hints_use_definitions_and_earlier_claims(paper):
     path = paper(
         '[define]\n"gap(x)" = "x - 1 - log(x)"\n',
         {"id": "tangent", "statement": "log(x) <= x - 1", "given": "x > 0"},
-        re.findall(r"^```toml\n(.*?)^```", (DOCS / "papers.md").read_text(encoding="utf-8"), re.M | re.S)[1],
+        manual("papers.md"),
         {"id": "borrowed", **BORROWED, "assume": True, "timeout": 1},
         {"id": "wrong", "statement": "log(x) < x - 1", "given": "x > 0"},
         {"id": "step", "statement": "exp(2*t) + 8*t**3 != 5", "given": "t > 0", "hints": "use borrowed with x = 2*t"},

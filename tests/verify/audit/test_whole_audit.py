@@ -74,14 +74,14 @@ def test_the_whole_audit(monkeypatch):
     assert all(f"{row.id} ({row.where})" in listing for row in result.rows)
     assert listing.isascii()
 
-    findings, beyond = ((DOCS / name).read_text(encoding="utf-8") for name in ("findings.md", "beyond.md"))
+    findings = (DOCS / "findings.md").read_text(encoding="utf-8")
     for verdict, count in count_verdicts(result.claims).items():
         assert re.search(rf"^\| `{verdict}` \|.*\| {count} \|$", findings, re.MULTILINE), verdict
     assert f"{sum(bool(row.conditions) for row in result.claims)} claims need a condition" in findings
     omitted = findings.partition("## Conditions that the papers omit")[2].partition("##")[0]
     assert set(re.findall("`(.+?)`", omitted)) == {row.id.partition("/")[2] for row in result.claims if row.conditions}
     for row in result.beyond:
-        assert re.search(rf"^\| `{row.id.partition('/')[2]}` \|.*\| {row.verdict} \|$", beyond, re.MULTILINE), row.id
+        assert re.search(rf"^\| `{row.id.partition('/')[2]}` \|.*\| {row.verdict} \|$", findings, re.MULTILINE), row.id
 
 
 @pytest.mark.thorough

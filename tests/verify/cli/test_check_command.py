@@ -9,7 +9,7 @@ from verify import Undecided
 from verify.cli.main import main
 from verify.tables.checking import judging
 
-EXAMPLE = Path(__file__).parents[3] / "docs" / "example-table.csv"
+EXAMPLE = Path(__file__).parents[3] / "docs" / "examples" / "table.csv"
 RIGHT = "site,x,n,lower,upper\nA,5,10,0.187,0.813\n"
 
 

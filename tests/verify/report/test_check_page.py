@@ -11,7 +11,7 @@ from verify.report.table_page import with_marks
 from verify.tables import check, marking
 from verify.tables.checking.running import CheckedRow
 
-EXAMPLE = Path(__file__).parents[3] / "docs" / "example-table.csv"
+EXAMPLE = Path(__file__).parents[3] / "docs" / "examples" / "table.csv"
 MARKUP = '<img src=x onerror="alert(1)"></td><script>alert(2)</script>{{ 7 * 7 }}'
 
 

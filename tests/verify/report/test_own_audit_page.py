@@ -14,7 +14,7 @@ from verify.report.audit import audit_json, table_faults
 from verify.report.audit_advice import next_steps
 from verify.report.audit_page import write_audit
 
-EXAMPLE = Path(__file__).parents[3] / "docs" / "example-table.csv"
+EXAMPLE = Path(__file__).parents[3] / "docs" / "examples" / "table.csv"
 WORDS = "p* <= the gamma function -> alpha - pi^2"
 LONG = " + ".join(f"x**{power}" for power in range(1, 45))
 PAPER = f"""
@@ -54,7 +54,7 @@ value = "beta_ppf(0.975, 7, 6)"
 printed = "0.798"
 [[table]]
 id = "table 1"
-file = "example-table.csv"
+file = "table.csv"
 """
 
 
