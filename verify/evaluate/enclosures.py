@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from flint import arb, ctx
 
-from verify.certified.precision import ball, power_of_two
+from verify.certified.precision import NOT_A_NUMBER, ball, power_of_two
 from verify.certified.ties import exact_root
 
 ZERO, ONE = Fraction(0), Fraction(1)
@@ -124,8 +124,8 @@ def power(base: Enclosure, exponent: Enclosure) -> Enclosure:
     if base.rest is None and exponent.rest is None and (exact := _exact_power(base.exact, exponent.exact)) is not None:
         return Enclosure(exact)
     if sign is None:
-        # Only a positive whole exponent is known to be defined here.
-        return inexact(arb(0, base.ball().abs_upper() ** exponent.ball()))
+        # Rounding may hide a sign that the caller has shown. Beside 0, only a positive power has a bound.
+        return inexact(arb(0, base.ball().abs_upper() ** exponent.ball()) if exponent.sign() == 1 else NOT_A_NUMBER)
     return exp(multiply(exponent, log(base)))
 
 

@@ -171,6 +171,16 @@ def test_an_improper_integral_has_all_its_digits_at_the_first_precision(text, tr
     assert abs(real(ball.mid()) / mp.mpf(truth) - 1) < 1e-14
 
 
+@pytest.mark.parametrize("bits", [64, 88, 128])
+def test_a_pole_within_a_rounding_of_the_start_of_a_tail_is_not_left_out(bits):
+    """The first tail that is tried starts at 9, and the term there is nearly the whole sum."""
+    for steps in range(10, 19):
+        gap = Fraction(81 * steps, 2**32)
+        with working_precision(bits):
+            values = Range.of(at({"c": 81 - gap}).value(read_expression("Sum((k**2 - c)**-12, (k, 1, oo))")))
+        assert holds(values, real(gap) ** -12)
+
+
 def test_an_interruption_passes_through_the_quadrature():
     def interrupted(point):
         if point:
