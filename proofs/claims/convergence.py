@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from proofs.claims.knowledge import Knowledge
 from proofs.claims.laws import Law
+from proofs.kernel.functions import FUNCTIONS
 from proofs.kernel.terms import Term
 
 # Whatever is built from these changes sign only finitely often: they all lie in one o-minimal structure, the
@@ -15,7 +16,8 @@ from proofs.kernel.terms import Term
 STEADY = {
     "variable", "add", "sub", "neg", "mul", "div", "abs", "min", "max", "sqrt", "exp", "log", "log2", "sinh", "cosh",
     "tanh", "xlogy", "kl", "entropy", "gamma", "factorial", "digamma", "polygamma", "lambertw", "erf", "erfc",
-    "norm_pdf", "norm_cdf", "norm_sf", "indicator", "eq", "lt", "le", "not", "and", "or",
+    "norm_cdf", "norm_sf", "indicator", "eq", "lt", "le", "not", "and", "or",
+    *(op for op in FUNCTIONS if op.endswith(("_pdf", "_pmf"))),  # each is 0, or made of exp, powers and Gamma above 0
 }  # fmt: skip
 
 

@@ -172,7 +172,7 @@ def test_a_mean_that_converges_only_by_cancelling_is_read_as_its_two_parts(term)
     "asked",
     [
         *("E(Z*Y**2 - K)", "E(U/Y)", "E(exp(Z - Y))", "E(c**K)", "E(log(Y)/Y**c)", "E(Z*log(U))", "E((-1)**B/Y)"),
-        *("E(Z*norm_cdf(Y))", "E(floor(Z))", "E(binomial(K, 2))", "Var(Z/Y)"),
+        *("E(Z*norm_cdf(Y))", "E(floor(Z))", "E(binomial(K, 2))", "E(log(beta_pdf(U, 2, c)))", "Var(Z/Y)"),
     ],
 )
 def test_a_mean_that_cannot_converge_by_cancelling_is_read_whole(asked):
