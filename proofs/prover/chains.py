@@ -86,7 +86,11 @@ class Chain:
 
     def offers(self) -> Iterator[Offer]:
         """For the formula that `inside` implies the goal. Their subgoals are the signs that were only sampled."""
-        yield from starmap(self._offer, self._search(self._core(self.gap), (-1,), []))
+        core = self._core(self.gap)
+        if core.integer == 1 and (plain := self.inner.lightly(self.formula)):  # each factor of the gap has a known sign
+            steps = relettered(plain.steps, {self.x.name: self.letter})
+            yield Offer.of(Shown(logic.discharge(self.inside, plain.theorem), tuple(steps)))
+        yield from starmap(self._offer, self._search(core, (-1,), []))
         # The last function of these seems to keep its sign. The search may show that, in another variable.
         for links, ending in sorted(self.open, key=lambda pair: self._complexity(pair[1].form))[:MOST_UNFINISHED]:
             yield self._offer(links, ending).as_guess()

@@ -55,8 +55,10 @@ class Context:
         """A side condition, by the quick ways alone."""
         if theorem := self.case.shows(formula):
             return Shown.by("By arithmetic", theorem)
-        boxes = [partial(self.by_boxes, FEW_CELLS)] if len(formula.free) <= 2 else []  # so few cover no larger box
-        for way in (self.comparer.quickly, *boxes) if self.case.may_hold(formula) else ():
+        ways: list[Callable[[Term], Shown]] = [self.comparer.quickly]
+        if len(formula.free) <= 2:  # so few cells cover no larger box
+            ways.append(partial(self.by_boxes, FEW_CELLS))
+        for way in ways if self.case.may_hold(formula) else ():
             with suppress(Refused, Split):
                 return way(formula)
         return None

@@ -10,7 +10,7 @@ from typing import Self
 from verify.evaluate.ranges import ABOVE_ALL, BELOW_ALL, Range
 
 WIDE = 64  # a side whose ends are in a greater ratio is cut in the middle of its scale
-LONGEST_STRIDE = 2**1024  # cuts towards infinity go by squares up to here; a few dozen more would fill the memory
+LONGEST_STRIDE = Fraction(2**1024)  # cuts towards infinity go by squares up to here; more would fill the memory
 
 
 @dataclass(frozen=True)

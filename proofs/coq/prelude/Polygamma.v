@@ -1,4 +1,4 @@
-(* The derivatives of digamma are multiples of the series zeta m x, the sum over k of 1 / (x + k) ^ (m + 1).
+(* The derivatives of digamma are multiples of the series hurwitz m x, the sum over k of 1 / (x + k) ^ (m + 1).
    Each term is convex, so each series lies above the tangents that the next one gives. That makes those its slopes. *)
 
 From Coq Require Import Lra Lia.
@@ -21,7 +21,7 @@ Proof.
 Qed.
 
 Fixpoint partial (m : nat) (x : R) (n : nat) : R := match n with O => 0 | S n => / x ^ S m + partial m (x + 1) n end.
-Definition zeta (m : nat) (x : R) : R := Lim_seq (partial m x).
+Definition hurwitz (m : nat) (x : R) : R := Lim_seq (partial m x).
 
 Lemma partial_rises m n : forall x, 0 < x -> 0 <= partial m x n <= partial m x (S n).
 Proof.
@@ -36,24 +36,24 @@ Proof.
   generalize (inverse_power_tangent (S m) _ _ H Hx) (inverse_power_positive (S (S m)) H). rewrite S_INR. nra.
 Qed.
 
-Lemma zeta_converges m x : 0 < x -> is_lim_seq (partial (S m) x) (zeta (S m) x).
+Lemma hurwitz_converges m x : 0 < x -> is_lim_seq (partial (S m) x) (hurwitz (S m) x).
 Proof.
   intros Hx. apply Lim_seq_correct', (ex_finite_lim_seq_incr _ (/ x ^ S (S m) + / x ^ S m)); intros n.
   now apply partial_rises. generalize (partial_rises (S m) n x Hx) (partial_bounded m n x Hx). cbn [partial]. lra.
 Qed.
 
-Lemma zeta_step m x : 0 < x -> zeta (S m) x = / x ^ S (S m) + zeta (S m) (x + 1).
+Lemma hurwitz_step m x : 0 < x -> hurwitz (S m) x = / x ^ S (S m) + hurwitz (S m) (x + 1).
 Proof.
-  intros Hx. unfold zeta at 1. rewrite <- Lim_seq_incr_1. cbn [partial].
-  now rewrite (is_lim_seq_unique _ _ (is_lim_seq_plus' _ _ _ _ (is_lim_seq_const _) (zeta_converges m (x + 1) ltac:(lra)))).
+  intros Hx. unfold hurwitz at 1. rewrite <- Lim_seq_incr_1. cbn [partial].
+  now rewrite (is_lim_seq_unique _ _ (is_lim_seq_plus' _ _ _ _ (is_lim_seq_const _) (hurwitz_converges m (x + 1) ltac:(lra)))).
 Qed.
 
-Lemma zeta_positive m x : 0 < x -> 0 <= zeta (S m) x.
-Proof. intros Hx. exact (is_lim_seq_le _ _ _ _ (fun n => proj1 (partial_rises _ n x Hx)) (is_lim_seq_const 0) (zeta_converges m x Hx)). Qed.
+Lemma hurwitz_positive m x : 0 < x -> 0 <= hurwitz (S m) x.
+Proof. intros Hx. exact (is_lim_seq_le _ _ _ _ (fun n => proj1 (partial_rises _ n x Hx)) (is_lim_seq_const 0) (hurwitz_converges m x Hx)). Qed.
 
-Lemma zeta_bounded m x : 0 < x -> zeta (S m) (x + 1) <= / x ^ S m.
+Lemma hurwitz_bounded m x : 0 < x -> hurwitz (S m) (x + 1) <= / x ^ S m.
 Proof.
-  intros Hx. exact (is_lim_seq_le _ _ _ _ (fun n => partial_bounded m n x Hx) (zeta_converges m (x + 1) ltac:(lra)) (is_lim_seq_const _)).
+  intros Hx. exact (is_lim_seq_le _ _ _ _ (fun n => partial_bounded m n x Hx) (hurwitz_converges m (x + 1) ltac:(lra)) (is_lim_seq_const _)).
 Qed.
 
 Lemma partial_tangent m h n : forall x, 0 < x -> 0 < x + h ->
@@ -68,11 +68,11 @@ Qed.
 Definition tangents (f : R -> R) (c : R) (g : R -> R) : Prop :=
   forall x h, 0 < x -> 0 < x + h -> f x - c * h * g x <= f (x + h).
 
-Lemma zeta_tangents m : tangents (zeta (S m)) (INR (S (S m))) (zeta (S (S m))).
+Lemma hurwitz_tangents m : tangents (hurwitz (S m)) (INR (S (S m))) (hurwitz (S (S m))).
 Proof.
   intros x h Hx Hy. exact (is_lim_seq_le _ _ _ _ (fun n => partial_tangent (S m) h n x Hx Hy)
-    (is_lim_seq_minus' _ _ _ _ (zeta_converges m x Hx) (is_lim_seq_mult' _ _ _ _ (is_lim_seq_const _) (zeta_converges (S m) x Hx)))
-    (zeta_converges m _ Hy)).
+    (is_lim_seq_minus' _ _ _ _ (hurwitz_converges m x Hx) (is_lim_seq_mult' _ _ _ _ (is_lim_seq_const _) (hurwitz_converges (S m) x Hx)))
+    (hurwitz_converges m _ Hy)).
 Qed.
 
 Lemma derivative_above_zero {f g : R -> R} {x d} :
@@ -101,28 +101,28 @@ Proof.
 Qed.
 
 (* Far out, digamma is all but flat. *)
-Lemma digamma_tangents : tangents (fun x => - digamma x) 1 (zeta 1).
+Lemma digamma_tangents : tangents (fun x => - digamma x) 1 (hurwitz 1).
 Proof.
   intros x h Hx Hy. assert (far : is_lim_seq (fun n => / (x + INR n)) 0).
   { apply (is_lim_seq_inv _ p_infty); [| easy]. now apply (is_lim_seq_plus _ _ x p_infty _ (is_lim_seq_const x) is_lim_seq_INR). }
-  enough (digamma (x + h) - digamma x <= (h + 1) * 0 + h * zeta 1 x) by lra.
+  enough (digamma (x + h) - digamma x <= (h + 1) * 0 + h * hurwitz 1 x) by lra.
   refine (is_lim_seq_le _ _ _ _ _ (is_lim_seq_const _) (is_lim_seq_plus' _ _ _ _
-    (is_lim_seq_mult' _ _ _ _ (is_lim_seq_const _) far) (is_lim_seq_mult' _ _ _ _ (is_lim_seq_const _) (zeta_converges 0 x Hx)))).
+    (is_lim_seq_mult' _ _ _ _ (is_lim_seq_const _) far) (is_lim_seq_mult' _ _ _ _ (is_lim_seq_const _) (hurwitz_converges 0 x Hx)))).
   intros n. pose proof (pos_INR n). generalize (partial_tangent 0 h n x Hx Hy) (digamma_steps n x Hx) (digamma_steps n _ Hy).
   generalize (digamma_bracket (x + INR n) ltac:(lra)) (digamma_bracket (x + h + INR n) ltac:(lra)).
   generalize (log_tangent (x + h + INR n) (x + INR n) ltac:(lra) ltac:(lra)).
   replace (_ / _ - 1) with (h * / (x + INR n)) by (field; lra). simpl (INR 1). lra.
 Qed.
 
-Lemma tangents_slope {f c m} x : 0 < c -> tangents f c (zeta (S m)) -> 0 < x -> has_derivative f x (- c * zeta (S m) x).
+Lemma tangents_slope {f c m} x : 0 < c -> tangents f c (hurwitz (S m)) -> 0 < x -> has_derivative f x (- c * hurwitz (S m) x).
 Proof.
-  intros Hc T Hx. set (g := zeta (S m)) in *. set (b := INR (S (S m))). assert (Hb : 0 < b) by (apply lt_0_INR; lia).
-  set (K := b * zeta (S (S m)) (x / 2)). assert (HK : 0 <= K) by (generalize (zeta_positive (S m) (x / 2) ltac:(lra)); unfold K; nra).
+  intros Hc T Hx. set (g := hurwitz (S m)) in *. set (b := INR (S (S m))). assert (Hb : 0 < b) by (apply lt_0_INR; lia).
+  set (K := b * hurwitz (S (S m)) (x / 2)). assert (HK : 0 <= K) by (generalize (hurwitz_positive (S m) (x / 2) ltac:(lra)); unfold K; nra).
   assert (steep : forall y d, x / 2 <= y -> 0 <= d -> g y - g (y + d) <= K * d).
-  { intros y d Hy Hd. generalize (zeta_tangents m y d ltac:(lra) ltac:(lra)). fold g b.
-    enough (zeta (S (S m)) y <= zeta (S (S m)) (x / 2)) by (assert (0 <= b * d) by nra; unfold K; nra).
-    generalize (zeta_tangents (S m) y (x / 2 - y) ltac:(lra) ltac:(lra)). rewrite Rplus_minus.
-    generalize (Rmult_le_pos _ _ (pos_INR (S (S (S m)))) (zeta_positive (S (S m)) y ltac:(lra))). nra. }
+  { intros y d Hy Hd. generalize (hurwitz_tangents m y d ltac:(lra) ltac:(lra)). fold g b.
+    enough (hurwitz (S (S m)) y <= hurwitz (S (S m)) (x / 2)) by (assert (0 <= b * d) by nra; unfold K; nra).
+    generalize (hurwitz_tangents (S m) y (x / 2 - y) ltac:(lra) ltac:(lra)). rewrite Rplus_minus.
+    generalize (Rmult_le_pos _ _ (pos_INR (S (S (S m)))) (hurwitz_positive (S (S m)) y ltac:(lra))). nra. }
   apply is_derive_Reals. intros e He. assert (Hd : 0 < Rmin (x / 2) (e / (c * K + 1))) by (apply Rmin_pos; apply positive_div; nra).
   exists (mkposreal _ Hd). simpl. intros h Hh [near small]%Rmin_Rgt_l. apply Rlt_div_r in small; [| nra].
   apply Rabs_def2 in near. generalize (T x h Hx ltac:(lra)) (T (x + h) (- h) ltac:(lra) ltac:(lra)).
@@ -133,7 +133,7 @@ Proof.
   - specialize (right ltac:(lra) ltac:(lra)). assert (0 <= q <= c * (g x - g (x + h))) by nra. split_Rabs; nra.
 Qed.
 
-Definition signed (m : nat) (x : R) : R := (-1) ^ m * INR (fact (S m)) * zeta (S m) x.
+Definition signed (m : nat) (x : R) : R := (-1) ^ m * INR (fact (S m)) * hurwitz (S m) x.
 
 Lemma digamma_slope x : 0 < x -> has_derivative digamma x (signed 0 x).
 Proof.
@@ -142,7 +142,7 @@ Proof.
 Qed.
 Lemma signed_slope m x : 0 < x -> has_derivative (signed m) x (signed (S m) x).
 Proof.
-  intros Hx. apply (derivative_equal (derivative_fixed_mul _ (tangents_slope x (lt_0_INR _ (Nat.lt_0_succ _)) (zeta_tangents m) Hx))).
+  intros Hx. apply (derivative_equal (derivative_fixed_mul _ (tangents_slope x (lt_0_INR _ (Nat.lt_0_succ _)) (hurwitz_tangents m) Hx))).
   unfold signed. rewrite (fact_simpl (S m)), mult_INR. simpl pow. ring.
 Qed.
 
@@ -168,12 +168,12 @@ Lemma law_polygamma_series m a : integer m -> 1 <= m -> 0 < a ->
 Proof.
   intros whole H Ha. destruct (order_natural whole H) as [n ->]. split.
   - rewrite !polygamma_signed, gamma_natural, <- S_INR, !power_natural by lra. unfold signed.
-    rewrite (zeta_step n a Ha). simpl ((-1) ^ S n). unfold Rdiv. ring.
+    rewrite (hurwitz_step n a Ha). simpl ((-1) ^ S n). unfold Rdiv. ring.
   - apply (tends_soon (signed n)); [| exists 0; intros; now rewrite polygamma_signed].
     eapply tends_equal. apply (tends_mul_RR (tends_fixed _ _) (m := 0)). 2: ring.
     apply (law_squeeze (fun _ => 0) _ (fun x => 1 / (x - 1))); [| apply tends_fixed |].
-    + exists 2. intros x Hx. split. apply zeta_positive; lra.
-      generalize (zeta_bounded n (x - 1) ltac:(lra)). replace (x - 1 + 1) with x by ring. intros B.
+    + exists 2. intros x Hx. split. apply hurwitz_positive; lra.
+      generalize (hurwitz_bounded n (x - 1) ltac:(lra)). replace (x - 1 + 1) with x by ring. intros B.
       apply (Rle_trans _ _ _ B). unfold Rdiv. rewrite Rmult_1_l. apply Rinv_le_contravar. lra.
       generalize (pow_R1_Rle (x - 1) n ltac:(lra)). simpl. nra.
     + exact (tends_div_RI (tends_fixed 1 _) (tends_sub_IR (tends_variable infinity) (tends_fixed 1 _))).

@@ -3,7 +3,7 @@
 It gives the log-sum inequality, and with it convexity and data processing for the Kullback-Leibler divergence.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from itertools import product as choices
@@ -42,24 +42,33 @@ def by_tangents(goal: Goal) -> Iterator[Offer]:
 def _offers(goal: Goal) -> Iterator[Offer]:
     case, atoms, (left, right) = goal.case, goal.case.atoms, goal.formula.args
     gap = goal.context.thorough.form(right - left)
-    places = [index for index in gap.indices() if atoms.atoms[index].op == "log" and atoms.atoms[index].free]
-    coefficients = [gap.derivative(place) for place in places]
-    if len(places) < 2 or any(set(places) & set(coefficient.indices()) for coefficient in coefficients):
+    logarithms = {index: atom for index in gap.indices() if (atom := atoms.atoms[index]).op == "log" and atom.free}
+    # An exponent whose exponential stands in a logarithm is a logarithm too.
+    inner = [atom for atom in atoms_of(*logarithms.values()) if atom.op == "exp" and atom.args[0].op == "variable"]
+    logarithms |= {atoms.index(atom.args[0]): log(atom) for atom in inner if gap.degree(atoms.index(atom.args[0])) == 1}
+    coefficients = [gap.derivative(place) for place in logarithms]
+    if len(logarithms) < 2 or any(logarithms.keys() & coefficient.indices() for coefficient in coefficients):
         raise Refused("the gap is not linear in several logarithms")
-    logarithms = [atoms.atoms[place] for place in places]
-    rest = gap - sum((atoms.form(each) * c for each, c in zip(logarithms, coefficients, strict=True)), ZERO)
+    rest = gap
+    for place in logarithms:
+        rest = rest.at(place, ZERO)
     for weights in (_own_weights, _bernstein_weights):
         with suppress(Refused):
             gathered = _gathered(coefficients, weights(case, coefficients))
             for root in ROOTS:
-                terms = [(atoms.term(w * root), _argument(logarithms, powers, root)) for powers, w in gathered.items()]
+                terms = [
+                    (atoms.term(w * root), _argument(logarithms.values(), powers, root))
+                    for powers, w in gathered.items()
+                ]
                 yield _offer(goal, atoms.term(rest), terms)
 
 
 def _own_weights(case: Case, coefficients: Sequence[Form]) -> list[Form]:
-    """Those of the coefficients that keep a sign, the shortest first."""
-    signed = (each * sign for each in sorted(coefficients, key=lambda each: len(each.top)) for sign in (1, -1))
-    return [each for each in signed if case.shows(case.atoms.term(each) >= 0)]
+    """Those of the coefficients that keep a sign. The least come first, as the others may be their sums."""
+    signed = (case.atoms.term(each * sign) for each in coefficients for sign in (1, -1))
+    weights = [weight for weight in dict.fromkeys(signed) if case.shows(weight >= 0)]
+    exceeded = {weight: sum(case.may_hold(other <= weight) for other in weights) for weight in weights}
+    return [*map(case.atoms.form, sorted(weights, key=exceeded.__getitem__))]
 
 
 def _bernstein_weights(case: Case, coefficients: Sequence[Form]) -> list[Form]:
@@ -91,7 +100,7 @@ def _gathered(coefficients: Sequence[Form], weights: Sequence[Form]) -> Gathered
     return gathered
 
 
-def _argument(logarithms: Sequence[Term], powers: Sequence[Fraction], root: int) -> Term:
+def _argument(logarithms: Iterable[Term], powers: Sequence[Fraction], root: int) -> Term:
     pairs = [(each.args[0], power / root) for each, power in zip(logarithms, powers, strict=True)]
     return product(
         1, [(base ** Fraction(1, p.denominator) if p.denominator > 1 else base, p.numerator) for base, p in pairs]

@@ -138,3 +138,8 @@ def test_steps_name_the_lemma_that_mattered_and_end_in_the_claim():
     assert str(lemma.formula) == "gamma_ppf(q, y + theta) <= gamma_ppf(q, y + 1)"
     assert str(outcome.steps[-1].formula) == "gamma_ppf(q, y + theta, n) <= gamma_ppf(q, y + 1)/n"
     assert "gamma-ppf-definition" in outcome.accepted.axioms and "beta-density" not in outcome.accepted.axioms
+
+
+def test_a_gap_whose_factors_have_known_signs_is_not_differentiated():
+    steps = prove(read("(1 - p)**n <= exp(-n*p) | 0 < p < 1, n >= 1")).steps
+    assert steps and not any("mean value" in step.text for step in steps)

@@ -173,6 +173,7 @@ def test_what_a_proof_assumed_on_the_side_does_not_make_its_statement_defined(ne
         checked(entry)
 
 
+@pytest.mark.thorough
 def test_only_the_papers_own_statements_keep_a_whole_count_that_their_proof_can_spare():
     def spares(entry, count):
         others = tuple(name for name in entry.statement.integers if name != count)

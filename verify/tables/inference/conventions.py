@@ -65,6 +65,9 @@ def tiers(
     own, cost = next(iter(questions.values())).level, DENIED if states_level else OTHER_LEVEL
     others = [level for level in LEVELS if read_level(level) != own]
     at_other_levels = {one._replace(level=level): cost * first[one] for level in others for one in first}
+    if not states_level:
+        said = [level for level in others if level in elsewhere.levels]
+        first |= {one._replace(level=level): USUAL * prior for level in said for one, prior in first.items()}
     if is_bars and not states_level:  # An error bar is as often one standard error.
         first |= {one._replace(level="1 sigma"): prior for one, prior in first.items()}
-    yield from (first, rest, at_other_levels, rare)
+    yield from (first, rest, {one: prior for one, prior in at_other_levels.items() if one not in first}, rare)

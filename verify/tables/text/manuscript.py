@@ -1,4 +1,4 @@
-"""What a document states once for all its results: its sizes, its methods, and whether its tests are one-sided."""
+"""What a document states once for all its results: its sizes, methods and levels, and whether its tests are one-sided."""
 
 import re
 from collections import Counter
@@ -34,9 +34,10 @@ def read_manuscript(sentences: Sequence[str], around_tables: Iterable[str]) -> M
     texts = [*around_tables, *sentences]
     sizes = Counter(filter(None, (whole(size) for text in texts for size in _SIZE.findall(text))))
     total = sizes.total()
-    said = (text for text in texts if _ABOUT_INTERVALS.search(text) and not read_words(text).beyond)
+    said = [text for text in texts if _ABOUT_INTERVALS.search(text) and not read_words(text).beyond]
     elsewhere = Elsewhere(
         tuple((size, mentions / total) for size, mentions in sizes.most_common()),
         tuple(dict.fromkeys(method for text in said for method in methods_in(text))),
+        tuple(dict.fromkeys(level for text in said if (level := read_words(text).level))),
     )
     return Manuscript(elsewhere, any(map(_ONE_SIDED.search, sentences)))
