@@ -40,6 +40,7 @@ class SeriesModel:
     named: Source | None = None  # The source that its words name.
     # By measure, and by whether a result states its method.
     conventions: dict[tuple[str, bool], dict[Convention, float]] = field(default_factory=dict)
+    said_levels: tuple[str, ...] = ()  # Those that the document names anywhere.
 
     usual: list[Conclusion] = field(default_factory=list)  # The commonest first.
     tried: int = 0  # How many of its intervals were read.
@@ -69,7 +70,7 @@ class SeriesModel:
         """The question and the recipes by which a result is judged.
 
         What the table states is binding. A level or a family other than the usual one needs several results that fit
-        it.
+        it, unless the document names that level.
         """
         asker, families = self.asker, self.asker.families(result, source)
         sizes, is_shown = asker.sizes(source), self.explained >= RESULTS_TO_SHOW
@@ -77,7 +78,8 @@ class SeriesModel:
         convention = given if given and given.family in allowed else Convention(families[0])
         if result.series.is_interval and "ratio" not in source.measure and not sizes.are_odd:
             source = source._replace(scale=asker.scale(result) or source.scale)
-        level = convention.level if is_shown or result.series.shape == "bars" else ""
+        is_believed = is_shown or result.series.shape == "bars" or convention.level in self.said_levels
+        level = convention.level if is_believed else ""
         question = asker.question(result, source, convention.family, level)
         recipes = convention.recipes(question)
         if question.leeway and not question.methods:  # Doubles could not tell these apart.

@@ -313,3 +313,9 @@ def test_a_column_a_little_wider_than_a_method_is_not_accused(results):
 def test_a_median_that_a_count_happens_to_give_is_not_accused(results):
     table = "Table 1. Subjects (N=129).\n\n| Variable | Value |\n|---|---|\n| Protein | 0.10 (0.053-0.172) |\n"
     assert verdicts(results(table)) == ["unchecked"]
+
+
+def test_a_level_in_the_text_reaches_a_table(results):
+    table = "| Response | n/N | CI |\n|---|---|---|\n| Any | 31/90 | 26.1–43.5 |\n| Complete | 9/90 | 5.3–16.8 |\n"
+    found = results(f"We give exact 90% confidence intervals.\n\n## Results\n\nThey follow.\n\nSee below.\n\n{table}")
+    assert verdicts(found) == ["ok", "ok"]
