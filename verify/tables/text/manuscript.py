@@ -1,4 +1,4 @@
-"""What a document states once for all its results: its sizes, methods and levels, and whether its tests are one-sided."""
+"""What a document states once for all its results: sizes, methods, levels, and whether its tests are one-sided."""
 
 import re
 from collections import Counter
