@@ -69,10 +69,11 @@ def _cost_of_logarithms(goal: Goal) -> float:
     said = {leaf for fact in goal.case.known for leaf in leaves(fact.conclusion)}
     if said.intersection(map(log, goal.formula.args)):
         return 0.5
-    if any(atom.op in (*TAILS, "pow") and atom.free for atom in atoms_of(goal.formula)):
-        return inf  # the moves that suit these take logarithms themselves
     exponents = (factor.args[-1] for side in goal.formula.args for factor in _factors(side) if factor.op == "exp")
-    return inf if all(map(is_linear, exponents)) else 7.9
+    if all(map(is_linear, exponents)):
+        return inf
+    # The moves that suit tails and powers mostly take logarithms themselves.
+    return 13 if any(atom.op in (*TAILS, "pow") and atom.free for atom in atoms_of(goal.formula)) else 7.9
 
 
 def _factors(term: Term) -> list[Term]:
