@@ -194,7 +194,9 @@ def _by_a_smaller_exponent(proof: Proof, source: str, smaller: Theorem) -> Theor
     order = some.use("exp-order", u=exponents[1], v=exponents[0])
     below_n = some.conclude(some.have(proof.goal, some.use("chernoff-binomial"), ordered, order, hiding=exponents))
     proof.step(f"{source} bounds the exponent in Chernoff's bound.", below_n)
-    at_n = proof.step("At k = n the tail is p**n.", every.conclude(by_derivatives(every, proof.goal, p)))
+    tail, ceiling = proof.goal.args
+    facts = routinely(every, eq(tail, p**n)), by_derivatives(every, p**n <= ceiling, p)
+    at_n = proof.step("At k = n the tail is p**n.", every.conclude(every.have(proof.goal, *facts, hiding=[ceiling])))
     return proof.have(proof.goal, below_n, at_n, hiding=proof.goal.args)
 
 

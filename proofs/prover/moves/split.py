@@ -147,7 +147,7 @@ def by_cutting(goal: Goal) -> Iterator[Offer]:
         for cut in (cut for cut in cuts if not (piece.case.shows(cut) or piece.case.shows(opposite(cut)))):
             cases = by_cases(piece, (cut, opposite(cut)))
             return cases.refined([*map(remaining, cases.subgoals)])
-        return Offer.of_goal(piece, 4)
+        return Offer.of_goal(piece, 2)
 
     goal.case.effort.spend(SURVEY_EFFORT)
     if 0 < len(cuts) <= MOST_CUTS:

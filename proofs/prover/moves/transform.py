@@ -70,10 +70,9 @@ def _cost_of_logarithms(goal: Goal) -> float:
     if said.intersection(map(log, goal.formula.args)):
         return 0.5
     exponents = (factor.args[-1] for side in goal.formula.args for factor in _factors(side) if factor.op == "exp")
-    if all(map(is_linear, exponents)):
-        return inf
-    # The moves that suit tails and powers mostly take logarithms themselves.
-    return 13 if any(atom.op in (*TAILS, "pow") and atom.free for atom in atoms_of(goal.formula)) else 7.9
+    has_power = any(atom.op in (*TAILS, "pow") and atom.free for atom in atoms_of(goal.formula))
+    # The moves that suit tails and powers take logarithms themselves.
+    return inf if has_power or all(map(is_linear, exponents)) else 7.9
 
 
 def _factors(term: Term) -> list[Term]:
