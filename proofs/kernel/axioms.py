@@ -1,4 +1,4 @@
-"""The axioms. Each is a function of terms; f, low, high, slope, partial and F are maps, and P is a predicate."""
+"""The axioms. Each is a function of terms; f, g, h, low, high, slope, partial and F are maps, and P is a predicate."""
 
 from collections.abc import Callable
 
@@ -235,11 +235,11 @@ def integral_comparison(f: Term, slope: Term, g: Term, a: Term, b: Term) -> Term
 
 
 @_axiom("Integrals over adjacent ranges add up, for a function differentiable on each side of where they meet.")
-def integral_additive(f: Term, slope: Term, a: Term, c: Term, b: Term, low: Term, high: Term) -> Term:
-    x = fresh("x", f, slope, c, low, high)
-    smooth = forall(x, implies(all_of(low < x, x < high, ne(x, c)), has_derivative(f, x, slope(x))))
+def integral_additive(f: Term, slope: Term, a: Term, c: Term, b: Term, u: Term, v: Term) -> Term:
+    x = fresh("x", f, slope, c, u, v)
+    smooth = forall(x, implies(all_of(u < x, x < v, ne(x, c)), has_derivative(f, x, slope(x))))
     adds = eq(node("integral", f, a, b), node("integral", f, a, c) + node("integral", f, c, b))
-    premises = [low < c, c < high, smooth, integrable(f, a, c), integrable(f, c, b)]
+    premises = [u < c, c < v, smooth, integrable(f, a, c), integrable(f, c, b)]
     return implies(premises, all_of(integrable(f, a, b), adds))
 
 

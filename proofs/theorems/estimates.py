@@ -26,7 +26,7 @@ def log_tangent(proof: Proof) -> Theorem:
 
 @theorem(
     "log-pade",
-    "Padé's bounds on log",
+    "Rational bounds on log, on each side of 1",
     all_of(
         implies(u >= 1, all_of(2 * (u - 1) / (u + 1) <= log(u), log(u) <= (u - 1 / u) / 2)),
         implies(u <= 1, all_of((u - 1 / u) / 2 <= log(u), log(u) <= 2 * (u - 1) / (u + 1))),

@@ -7,7 +7,7 @@ from proofs.kernel.language import above
 from proofs.kernel.terms import Term, function, variable
 from verify.report.latex import APPLIED
 
-MAPS = {"f": "f", "F": "F", "low": "g", "high": "h", "slope": "f_", "partial": "S"}
+MAPS = {"f": "f", "g": "g", "h": "h", "F": "F", "low": "g", "high": "h", "slope": "f_", "partial": "S"}
 NUMBERS = {"first": "j", "last": "n", "start": "m", "total": "L", "value": "L", "level": "y", "to": "c"}
 NUMBERS |= {"at_a": "A", "at_b": "B"}
 # Any other approach, and an infinite end or limit, would do as well.

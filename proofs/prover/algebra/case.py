@@ -130,7 +130,7 @@ class Case:
             if [atom.op for atom in atoms] in (["log", "log"], ["exp", "exp"]):  # as the laws leave a ratio
                 facts += comparisons(self.proof, atoms)
             facts += [Fact("", fact) for fact in self.known if set(atoms) & set(atoms_of(fact.conclusion))]
-            for numbers in chain([[]] * bool(facts), self.enclosures(atoms)):
+            for numbers in chain([[]] if facts else [], self.enclosures(atoms)):
                 with suppress(Refused):
                     theorem = self.by_facts(formula, [*facts, *numbers])
                     self.learn(theorem := reduce(lambda theorem, fact: fact.kept(theorem), facts, theorem))
