@@ -1,6 +1,7 @@
 """Theorems are proved afresh in a new process, and a second solver checks whatever z3 was believed about."""
 
 import json
+import multiprocessing
 import subprocess
 import sys
 from collections import Counter
@@ -13,6 +14,7 @@ import proofs
 # Coverings settle most polynomial problems, and linearisation some others.
 STRATEGIES = ({"nl-cov": "true"}, {"nl-ext": "full", "nl-ext-tplanes": "true", "nl-cov": "false"})
 OPTIONS = {"incremental": "false", "tlimit-per": "600"}
+MOST_SECONDS = 5
 RECORD = """
 import json, sys
 import proofs
@@ -31,6 +33,19 @@ for name in sys.argv[1:]:
     proofs.theorem(name)
 print(json.dumps(list(believed)))
 """
+
+
+def cvc5_outcomes(scripts):
+    """In a process that can be killed: on a few scripts cvc5 heeds no limit, and fills the memory."""
+    waiting = iter(scripts)
+    while True:
+        with multiprocessing.get_context("fork").Pool(1) as pool:
+            try:
+                for script in waiting:
+                    yield pool.apply_async(cvc5_outcome, [script]).get(MOST_SECONDS)
+                return
+            except multiprocessing.TimeoutError:
+                yield "unknown"
 
 
 def cvc5_outcome(script):
@@ -61,10 +76,10 @@ def test_cvc5_never_disagrees_with_z3(names):
     recorded = subprocess.run([sys.executable, "-O", "-c", RECORD, *names], capture_output=True, text=True, check=True)
     scripts = json.loads(recorded.stdout)
     assert len(scripts) > 100
-    outcomes = Counter(map(cvc5_outcome, scripts))
+    outcomes = Counter(cvc5_outcomes(scripts))
     assert outcomes["sat"] == 0
     assert outcomes["unknown"] <= len(scripts) // 20  # about 1 in 200, but some theorems have more than their share
 
 
 def test_the_replay_can_disagree():
-    assert cvc5_outcome("(declare-fun s0 () Real) (assert (< (* s0 s0) 2.0))") == "sat"
+    assert [*cvc5_outcomes(["(declare-fun s0 () Real) (assert (< (* s0 s0) 2.0))"])] == ["sat"]

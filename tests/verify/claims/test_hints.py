@@ -36,7 +36,7 @@ GIBBS = "a*log(x/a) + b*log(y/b) + c*log(z/c) <= x + y + z - a - b - c | a>0, b>
 # A claim, its hints, and words that show in the proof only if the hints were followed.
 HINTED = [
     (GIBBS, [f"use log-bounds with u = {ratio}" for ratio in ("x/a", "y/b", "z/c")], "(log-bounds)"),
-    ("log(x) <= x - 1 | x > 0", ["differentiate x"], "mean value"),
+    ("log(1 + x) >= x - x**2/2 | x > 0", ["differentiate x"], "mean value"),
     ("log(x) <= x - 1 | x > 0", ["let s = log(x)"], "Change the variable"),
     ("exp(x) > x", ["split x > 0"], "Take the case"),
     ("2**n >= n + 1 | n >= 0 | n", ["induct n"], "induction"),
