@@ -282,4 +282,4 @@ def _cost(goal: Goal) -> float:
     return HINTED if goal.hinted("differentiate") else 11 if is_long else 8
 
 
-MOVES = [Move(differentiate, _cost, again=4)]
+MOVES = [Move(differentiate, _cost, again=7)]
