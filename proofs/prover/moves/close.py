@@ -60,15 +60,16 @@ def _existence(rewriter: Rewriter, formula: Term) -> Theorem:
         return propositionally(formula, [_existence(rewriter, formula.args[0])])
     f, *rest = formula.args
     if formula.op in ("summable", "integrable"):
-        rewriter.rewritten(node("sum", f, *rest, oo) if formula.op == "summable" else node("integral", f, *rest))
+        value = node("sum", f, *rest, oo) if formula.op == "summable" else node("integral", f, *rest)
     else:
-        rewriter.rewritten(rest[-1])
+        value = rest[-1]
+    rewriter.rewritten(value)
     if formula in rewriter.convergent:
         return rewriter.convergent[formula]
     if not formula.free and rewriter.case.numerics.confirms(formula, FEW_CELLS):
         return logic.assume(formula)
     if formula.op in ("summable", "integrable"):
-        converges(rewriter, node("sum", f, *rest, oo) if formula.op == "summable" else node("integral", f, *rest))
+        converges(rewriter, value)
         return rewriter.convergent[formula]
     raise Refused("it was not shown to converge")
 

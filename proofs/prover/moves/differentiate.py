@@ -118,8 +118,8 @@ def _at_optimum(goal: Goal, x: Term, points: Iterable[Term]) -> Iterator[Offer]:
     def justify(at_point: Shown, least: Shown) -> Shown:
         sides = [*formula.args, *at_point.theorem.conclusion.args]
         theorem = linearly(formula, [at_point.theorem, least.theorem], sides)
-        steps = Shown.by("So the gap is least there", least.theorem, least.steps).steps
-        return Shown.by("So", theorem, (*at_point.steps, *steps))
+        steps = (*at_point.steps, *least.steps, Fact("So the gap is least there", least.theorem))
+        return Shown.by("So", theorem, steps)
 
     for point in points:
         there = substitute(formula, {x.name: point})

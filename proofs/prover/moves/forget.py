@@ -50,8 +50,9 @@ def _without(case: Case, name: str, premises: Sequence[Term]) -> list[Term]:
     sides: dict[bool, list[tuple[Term, bool]]] = {True: [], False: []}
     for bound in bounds_on(name, case.spelled_out(premises)):
         with suppress(Refused):
-            if case.shows(bound.slope > 0) or case.shows(bound.slope < 0):
-                sides[bool(case.shows(bound.slope > 0))].append((case.atoms.tidy(bound.root), bound.strict))
+            is_upper = bool(case.shows(bound.slope > 0))
+            if is_upper or case.shows(bound.slope < 0):
+                sides[is_upper].append((case.atoms.tidy(bound.root), bound.strict))
     for (low, above), (high, below) in product(sides[False], sides[True]):
         order = node("lt" if above or below else "le", low, high)
         # What the others imply would only make one case differ from another.
